@@ -1,0 +1,89 @@
+"""Shifted quadtrees (Chan 1998): in one of a few, any two points share a cell about as small as their gap."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lso_viz.core.cells import Cube, Integers, cell_boxes, common_cell_bits, integer_coordinates, root_cell
+from lso_viz.core.inputs import Floats, Ints, as_integer, as_points, lengths
+from lso_viz.core.traversal import depth_first
+
+
+def shift_count(dimension: int) -> int:
+    """The least odd number above the dimension, `2⌈d/2⌉ + 1`."""
+    return 2 * math.ceil(dimension / 2) + 1
+
+
+class ShiftedQuadtrees:
+    """`count` quadtrees over a cube of twice the root's side. Tree `i` sees every coordinate raised by
+    `i / count` of the root's side, with no wrap-around.
+
+    With the default `count = m`, some tree puts `p` and `q` in a cell of side at most `2m‖p - q‖∞`.
+    Another `count` serves to show how that fails.
+
+    >>> trees = ShiftedQuadtrees([[0.49], [0.51]], bounds=(0, 1))
+    >>> trees.common_sides(0, 1).tolist()
+    [1.0, 0.03125, 0.0625]
+    """
+
+    def __init__(
+        self, points: ArrayLike, bounds: ArrayLike | Cube | None = None, count: int | None = None
+    ) -> None:
+        self.points = as_points(points).copy()
+        self.root = root_cell(self.points, bounds)
+        self.count = (
+            shift_count(self.points.shape[1]) if count is None else as_integer(count, "count", 1, 999)
+        )
+        self._unshifted, self.bits = integer_coordinates(self.points, self.root)
+
+    def coordinates(self, shift: int, rows: ArrayLike | slice = slice(None)) -> Integers:
+        """Integer coordinates in tree `shift`, below `2^(bits + 1)`."""
+        chosen = self._unshifted[rows if isinstance(rows, slice) else np.asarray(rows)]
+        return np.asarray(chosen + (shift << self.bits) // self.count)
+
+    def tree_root(self, shift: int) -> Cube:
+        """A tree's root among the unmoved points: raising the points is lowering the grid."""
+        corner = self.root.low - self.root.side * shift / self.count
+        return Cube(tuple(corner.tolist()), 2 * self.root.side)
+
+    def order(self, shift: int) -> Ints:
+        """Rows in the depth-first (Z) order of tree `shift`."""
+        return depth_first(self.coordinates(shift), self.bits + 1)
+
+    def common_bits(self, i: ArrayLike, j: ArrayLike) -> Ints:
+        """Per shift (the first axis), log₂ of the integer side of the smallest cell with rows `i` and `j`."""
+        return np.array(
+            [common_cell_bits(self.coordinates(s, i), self.coordinates(s, j)) for s in range(self.count)]
+        )
+
+    def common_sides(self, i: ArrayLike, j: ArrayLike) -> Floats:
+        """Per shift (the first axis), the side of that cell in the points' units; 0 for duplicates."""
+        bits = self.common_bits(i, j)
+        return np.where(bits > 0, np.ldexp(self.root.side, bits - self.bits), 0.0)
+
+    def cell(self, shift: int, row: int, side_bits: int) -> Cube:
+        """The cell of tree `shift` around a row whose integer side is `2^side_bits`."""
+        corner, side = cell_boxes(
+            self.coordinates(shift, [row]), self.bits + 1, np.array([side_bits]), self.tree_root(shift)
+        )
+        return Cube(tuple(corner[0].tolist()), float(side[0]))
+
+    def candidates(self) -> Ints:
+        """`(n, count, 2)`: each row's predecessor and successor in each order, or -1 at an end."""
+        beside = np.full((len(self.points), self.count, 2), -1)
+        for shift in range(self.count):
+            order = self.order(shift)
+            beside[order[1:], shift, 0] = order[:-1]
+            beside[order[:-1], shift, 1] = order[1:]
+        return beside
+
+    def neighbors(self) -> tuple[Floats, Ints]:
+        """Distance and row of each row's closest candidate: within `2m√d` of its nearest neighbor's distance.
+
+        A lone point gets `(inf, -1)`.
+        """
+        beside = self.candidates().reshape(len(self.points), -1)
+        distances = np.where(beside >= 0, lengths(self.points[beside] - self.points[:, None]), np.inf)
+        best = np.arange(len(beside)), distances.argmin(axis=1)
+        return distances[best], beside[best]

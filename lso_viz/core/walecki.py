@@ -1,0 +1,40 @@
+"""Walecki's zigzag paths: ⌈n/2⌉ orders of n items in which every two items are neighbors at least once."""
+
+from typing import TypeVar
+
+import numpy as np
+
+from lso_viz.core.cells import Integers
+from lso_viz.core.inputs import Ints, as_integer
+
+Items = TypeVar("Items", int, Integers)
+
+MOST_ITEMS = 1 << 14
+
+
+def walecki_paths(n: int) -> Ints:
+    """The `(⌈n/2⌉, n)` paths. Path `k` is `k, k+1, k-1, k+2, ...` mod `n`.
+
+    For even `n` every pair is adjacent exactly once, for odd `n` at least once.
+
+    >>> walecki_paths(4).tolist()
+    [[0, 1, 3, 2], [1, 2, 0, 3]]
+    """
+    n = as_integer(n, "n", 1, MOST_ITEMS)
+    zigzag = np.argsort(position_in_path(np.arange(n), 0, n))
+    return (np.arange((n + 1) // 2)[:, None] + zigzag) % n
+
+
+def position_in_path(items: Integers, path: int | Integers, n: int) -> Integers:
+    """Where each item stands in a path, without building the path."""
+    ahead = (items - path) % n
+    return np.where((ahead >= 1) & (2 * ahead <= n), 2 * ahead - 1, 2 * ((n - ahead) % n))
+
+
+def path_joining(a: Items, b: Items, n: int) -> Items:
+    """A path in which distinct items `a` and `b` are neighbors: along path `k`, they sum to `2k` or `2k + 1`.
+
+    >>> path_joining(1, 3, 4)
+    0
+    """
+    return (a + b) % n // 2

@@ -1,0 +1,1 @@
+"""Tables of points, distances and text: read from files, or shipped."""

@@ -1,0 +1,1 @@
+"""The browser player, and a walkthrough in the form it reads."""
