@@ -1,8 +1,8 @@
-"""Proximity algorithms in NumPy, and the lessons that step through them."""
+"""Proximity algorithms in NumPy, and the lessons that step through them.
 
-from lso_viz.core.eps_quadtree import EpsQuadtree
-from lso_viz.core.inputs import InputError
-from lso_viz.core.orderings import OrderingFamily
-from lso_viz.core.quadtree import Quadtree, dfs_order
-from lso_viz.core.shifts import ShiftedQuadtrees
-from lso_viz.core.walecki import path_joining, walecki_paths
+`__init__.pyi` lists the public names. Each is imported when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -23,3 +23,7 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     return fail_skips_in_ci((yield))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--install-browser", action="store_true", help="install Chromium if none is found")

@@ -42,9 +42,7 @@ class EpsQuadtree:
     [0, 2, 2, 4, 4]
     """
 
-    def __init__(
-        self, points: ArrayLike, grid: int, tree: int = 0, bounds: ArrayLike | Cube | None = None
-    ) -> None:
+    def __init__(self, points: ArrayLike, grid: int, tree: int = 0, bounds: ArrayLike | Cube | None = None) -> None:
         stride = grid_bits(grid)
         tree = as_integer(tree, "tree", 0, stride - 1)
         self._ordinary = ordinary = Quadtree(points, bounds)

@@ -76,10 +76,10 @@ class OrderingFamily:
         self.shifted = ShiftedQuadtrees(points, bounds, shifts)
         self.points, self.root = self.shifted.points, self.shifted.root
         dimension = self.points.shape[1]
-        self.trees = grid_bits(grid if eps is None else grid_for(as_positive(eps, "eps"), dimension))
+        self.trees: int = grid_bits(grid if eps is None else grid_for(as_positive(eps, "eps"), dimension))
         self.grid = 1 << self.trees
         self.children = 1 << (self.trees * dimension)
-        self.paths = self.children // 2
+        self.paths: int = self.children // 2
         self.size = self.shifted.count * self.trees * self.paths
         enough_shifts = self.shifted.count == shift_count(dimension)
         self.proven_eps = proven_eps(self.grid, dimension) if enough_shifts else math.inf
@@ -87,7 +87,7 @@ class OrderingFamily:
     def ordering(self, k: int) -> Ordering:
         """The shift, tree and path of ordering number `k`."""
         shift_and_tree, path = divmod(as_integer(k, "The ordering's number", 0, self.size - 1), self.paths)
-        return Ordering(*divmod(shift_and_tree, self.trees), path)
+        return Ordering(shift_and_tree // self.trees, shift_and_tree % self.trees, path)
 
     def number(self, ordering: Ordering) -> int:
         return (ordering.shift * self.trees + ordering.tree) * self.paths + ordering.path
@@ -104,9 +104,7 @@ class OrderingFamily:
         copies = len(path_of_copy)
 
         def position(children: Integers, rows: Ints) -> Integers:
-            return position_in_path(
-                children.astype(path_of_copy.dtype), path_of_copy[rows // count], self.children
-            )
+            return position_in_path(children.astype(path_of_copy.dtype), path_of_copy[rows // count], self.children)
 
         coordinates = np.tile(self.shifted.coordinates(shift), (copies, 1))
         top = self.shifted.bits + 1 + tree

@@ -41,9 +41,7 @@ class Quadtree:
         self._coordinates, self._bits = integer_coordinates(array, self.root)
         self.order = _order(self._coordinates, self._bits, child_order)
         along = self._coordinates.take(self.order, axis=0)
-        self.level, self.parent, self.start, self.stop = _nodes(
-            common_cell_bits(along[:-1], along[1:]), self._bits
-        )
+        self.level, self.parent, self.start, self.stop = _nodes(common_cell_bits(along[:-1], along[1:]), self._bits)
 
     def __len__(self) -> int:
         return len(self.level)
@@ -97,9 +95,7 @@ class Quadtree:
         return tree
 
 
-def dfs_order(
-    points: ArrayLike, bounds: ArrayLike | Cube | None = None, child_order: ArrayLike | None = None
-) -> Ints:
+def dfs_order(points: ArrayLike, bounds: ArrayLike | Cube | None = None, child_order: ArrayLike | None = None) -> Ints:
     """Rows in the order in which a depth-first traversal of the quadtree meets them, in O(n log n).
 
     A child's number has bit `a` set if it is the upper half on axis `a`. Children are visited in

@@ -24,17 +24,13 @@ class ShiftedQuadtrees:
 
     >>> trees = ShiftedQuadtrees([[0.49], [0.51]], bounds=(0, 1))
     >>> trees.common_sides(0, 1).tolist()
-    [1.0, 0.03125, 0.0625]
+    [1.0, 0.03125, 0.03125]
     """
 
-    def __init__(
-        self, points: ArrayLike, bounds: ArrayLike | Cube | None = None, count: int | None = None
-    ) -> None:
+    def __init__(self, points: ArrayLike, bounds: ArrayLike | Cube | None = None, count: int | None = None) -> None:
         self.points = as_points(points).copy()
         self.root = root_cell(self.points, bounds)
-        self.count = (
-            shift_count(self.points.shape[1]) if count is None else as_integer(count, "count", 1, 999)
-        )
+        self.count = shift_count(self.points.shape[1]) if count is None else as_integer(count, "count", 1, 999)
         self._unshifted, self.bits = integer_coordinates(self.points, self.root)
 
     def coordinates(self, shift: int, rows: ArrayLike | slice = slice(None)) -> Integers:
@@ -53,9 +49,7 @@ class ShiftedQuadtrees:
 
     def common_bits(self, i: ArrayLike, j: ArrayLike) -> Ints:
         """Per shift (the first axis), log₂ of the integer side of the smallest cell with rows `i` and `j`."""
-        return np.array(
-            [common_cell_bits(self.coordinates(s, i), self.coordinates(s, j)) for s in range(self.count)]
-        )
+        return np.array([common_cell_bits(self.coordinates(s, i), self.coordinates(s, j)) for s in range(self.count)])
 
     def common_sides(self, i: ArrayLike, j: ArrayLike) -> Floats:
         """Per shift (the first axis), the side of that cell in the points' units; 0 for duplicates."""

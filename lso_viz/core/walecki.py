@@ -37,4 +37,5 @@ def path_joining(a: Items, b: Items, n: int) -> Items:
     >>> path_joining(1, 3, 4)
     0
     """
-    return (a + b) % n // 2
+    path: Items = (a + b) % n // 2
+    return path

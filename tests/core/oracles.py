@@ -14,9 +14,7 @@ def into_unit_cube(points):
     low = [min(axis) for axis in zip(*exact, strict=True)]
     side = max(x - corner for point in exact for x, corner in zip(point, low, strict=True)) or 1
     just_inside = 1 - Fraction(1, 2**400)
-    return [
-        tuple(min((x - c) / side, just_inside) for x, c in zip(point, low, strict=True)) for point in exact
-    ]
+    return [tuple(min((x - c) / side, just_inside) for x, c in zip(point, low, strict=True)) for point in exact]
 
 
 def recursive_cells(points, side=1, grid=2, visits=None, rows=None, depth=0):

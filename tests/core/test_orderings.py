@@ -108,9 +108,7 @@ def test_family_sizes(dimension, eps, size):
 @given(unit_points(least=1, most=25), st.sampled_from([2, 4]))
 def test_adjacent_pairs_are_the_neighbors_in_all_orderings(points, grid):
     family = OrderingFamily(points, grid=grid if points.shape[1] < 3 else 2)
-    expected = {
-        tuple(sorted(pair)) for k in range(family.size) for pair in pairwise(family.order(k).tolist())
-    }
+    expected = {tuple(sorted(pair)) for k in range(family.size) for pair in pairwise(family.order(k).tolist())}
     assert list(map(tuple, family.adjacent_pairs().tolist())) == sorted(expected)
 
 

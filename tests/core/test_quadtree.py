@@ -48,9 +48,7 @@ def test_compression_keeps_each_distinct_set_of_points_once(points):
     assert_nested(small)
     assert (small.child_counts != 1).all()
     assert len(small) <= 2 * len(points) - 1
-    assert sorted(zip(small.start, small.stop, strict=True)) == sorted(
-        set(zip(tree.start, tree.stop, strict=True))
-    )
+    assert sorted(zip(small.start, small.stop, strict=True)) == sorted(set(zip(tree.start, tree.stop, strict=True)))
     assert (tree.node_depths == tree.level).all()
 
 
@@ -59,9 +57,7 @@ def test_eps_quadtrees_have_the_cells_of_the_recursive_definition(points, stride
     for number in range(stride):
         tree = EpsQuadtree(points, 2**stride, number, bounds=(0, 1))
         expected = recursive_cells(fractions(points), side=2**number, grid=2**stride)
-        assert cells_of(tree, tree.level) == sorted(
-            (depth * stride - number, rows) for depth, rows, _ in expected
-        )
+        assert cells_of(tree, tree.level) == sorted((depth * stride - number, rows) for depth, rows, _ in expected)
         assert_nested(tree)
 
 

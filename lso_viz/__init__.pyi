@@ -1,0 +1,14 @@
+from .core.eps_quadtree import EpsQuadtree as EpsQuadtree
+from .core.inputs import InputError as InputError
+from .core.orderings import OrderingFamily as OrderingFamily
+from .core.quadtree import Quadtree as Quadtree
+from .core.quadtree import dfs_order as dfs_order
+from .core.shifts import ShiftedQuadtrees as ShiftedQuadtrees
+from .core.walecki import path_joining as path_joining
+from .core.walecki import walecki_paths as walecki_paths
+from .data.geography import lay_flat as lay_flat
+from .data.point_files import read_points as read_points
+from .scenes.api import LESSONS as LESSONS
+from .scenes.api import lesson as lesson
+from .scenes.api import preset as preset
+from .story.walkthrough import Walkthrough as Walkthrough

@@ -1,0 +1,37 @@
+"""The data sets that come with the course. Links name them, so a released one never changes."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from lso_viz.data.geography import lay_flat
+from lso_viz.data.point_files import read_points
+from lso_viz.data.tables import PointTable
+
+DATASETS = Path(__file__).parent / "datasets"
+
+
+@cache
+def shipped_points(name: str) -> PointTable:
+    """`datasets/<name>.csv`, shared by all visitors and therefore read-only."""
+    table = lay_flat(read_points(DATASETS / f"{name}.csv"))
+    table.coords.flags.writeable = False
+    return table
+
+
+def cities() -> PointTable:
+    """300 large cities of western and central Europe, without the boroughs and suburbs of larger ones."""
+    table = shipped_points("cities")
+    return replace(table, note=f"{table.note} Cities: GeoNames, CC BY 4.0.")
+
+
+@cache
+def digits() -> PointTable:
+    """1,797 handwritten digits. A row is an 8 x 8 image, top row first, with ink from 0 to 16."""
+    with np.load(DATASETS / "digits.npz") as stored:
+        pixels, classes = stored["pixels"].astype(np.float64), [str(digit) for digit in stored["digits"]]
+    pixels.flags.writeable = False
+    labels = [f"{digit} (#{row})" for row, digit in enumerate(classes)]
+    return PointTable(pixels, labels, classes, note="Digits: Alpaydin and Kaynak, UCI repository, CC BY 4.0.")

@@ -1,0 +1,74 @@
+"""The kinds of data a lesson can take."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+from string import ascii_lowercase
+from typing import Self, TypeAlias
+
+from lso_viz.core.inputs import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class PointTable:
+    """Points, with what their file said about them."""
+
+    coords: Floats
+    labels: list[str] | None = None
+    classes: list[str] | None = None
+    columns: list[str] | None = None
+    # "degrees" marks longitude and latitude, which lessons lay flat in "km".
+    unit: str = ""
+    # Shown under the picture: a credit, or how the points were laid flat.
+    note: str = ""
+
+    def __len__(self) -> int:
+        return len(self.coords)
+
+    def take(self, rows: Ints) -> Self:
+        names = names_of(self)
+        return replace(
+            self,
+            coords=self.coords[rows],
+            labels=[names[row] for row in rows],
+            classes=self.classes and [self.classes[row] for row in rows],
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceTable:
+    """A square matrix of distances between named things."""
+
+    matrix: Floats
+    labels: list[str] | None = None
+    note: str = ""
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+
+@dataclass(frozen=True, eq=False)
+class TextTable:
+    """Lines of text."""
+
+    lines: list[str]
+    labels: list[str] | None = None
+    note: str = ""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+
+Table: TypeAlias = PointTable | DistanceTable | TextTable
+
+
+def names_of(table: Table) -> list[str]:
+    """What to call each row: its label, else a letter in a small table, else its row number."""
+    defaults = list(ascii_lowercase[: len(table)]) if len(table) <= 26 else [f"#{r}" for r in range(len(table))]
+    return [label or name for label, name in zip(table.labels or defaults, defaults, strict=True)]
+
+
+def unused_name(names: list[str]) -> str:
+    """A name for a new point. p and q are left for the points that a reader chooses."""
+    taken = {*names, "p", "q"}
+    letters = [letter for letter in ascii_lowercase if letter not in taken and len(names) < 26]
+    return letters[0] if letters else next(f"#{row}" for row in count(len(names)) if f"#{row}" not in taken)

@@ -1,0 +1,56 @@
+"""A linear order, drawn as a row of slots."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lso_viz.core.inputs import Floats
+from lso_viz.figures.palette import CHANGE, FAINT, INK, SHADE, wash
+from lso_viz.figures.panel import STAGE_WIDTH, STRIP_HEIGHT, Layer, Panel
+from lso_viz.figures.plane import LETTER_WIDTH, shorten
+
+WIDEST_SLOT = 72
+NARROWEST_DRAWN_SLOT = 5
+
+
+class Strip:
+    """Slots `first` to `first + count - 1`, from left to right. Slot `s` spans `s` to `s + 1`."""
+
+    def __init__(self, count: int, title: str, first: int = 0, height: int = STRIP_HEIGHT) -> None:
+        self.slots = np.arange(first, first + count)
+        self.slot_width = min(WIDEST_SLOT, (STAGE_WIDTH - 24) / count)
+        reach = STAGE_WIDTH / self.slot_width / 2
+        middle = first + count / 2
+        self.panel = Panel(title, STAGE_WIDTH, height, (middle - reach, middle + reach), (-0.2, 1.2))
+
+    def centers(self, slots: ArrayLike, height: float = 0.5) -> Floats:
+        across = np.atleast_1d(slots) + 0.5
+        return np.column_stack([across, np.full(len(across), height)])
+
+    def spans(
+        self, starts: ArrayLike, stops: ArrayLike, fill: str | None, color: str, width: float, grow: float = 0
+    ) -> Layer:
+        lows, highs = self.centers(starts, -grow) - (0.5, 0), self.centers(stops, 1 + grow) - (0.5, 0)
+        return self.panel.boxes(lows, highs, fill, color, width)
+
+    def frame(self) -> Layer:
+        """The empty slots, or one bar where they are too narrow to draw."""
+        if self.slot_width < NARROWEST_DRAWN_SLOT:
+            return self.spans(self.slots[0], self.slots[-1] + 1, SHADE, FAINT, 1.5)
+        return self.spans(self.slots, self.slots + 1, SHADE, FAINT, 1.5)
+
+    def tint(self, starts: ArrayLike, stops: ArrayLike, color: str = CHANGE, grow: float = 0) -> Layer:
+        """Marks the intervals of slots `start:stop`."""
+        return self.spans(starts, stops, wash(color, 0.22), color, 2.5, grow).raised(2)
+
+    def entries(self, slots: ArrayLike, names: Sequence[str], ids: ArrayLike, kind: str = "point") -> Layer:
+        """What stands in some slots, linked by `ids`: names where they fit, else dots, else nothing."""
+        at = self.centers(slots)
+        longest = max(map(len, names), default=1)
+        size = float(np.clip((self.slot_width - 4) / (LETTER_WIDTH * longest), 13, 24))
+        letters = int((self.slot_width - 2) / (LETTER_WIDTH * size))
+        if letters >= min(longest, 4):
+            return self.panel.text(at, [shorten(name, letters) for name in names], INK, size).linked(kind, ids)
+        dots = self.panel.dots(at, INK, min(9, self.slot_width * 0.6), edge_width=0).linked(kind, ids)
+        return dots if self.slot_width >= NARROWEST_DRAWN_SLOT else dots.unseen()

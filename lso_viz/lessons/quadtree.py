@@ -1,0 +1,323 @@
+"""Cells split in the plane while the tree grows beside it; then the tree is compressed."""
+
+import math
+
+import numpy as np
+
+from lso_viz.core.inputs import Ints
+from lso_viz.core.quadtree import Quadtree
+from lso_viz.figures.chart import Plot, Series, axis
+from lso_viz.figures.palette import BOUND, CHANGE
+from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings, squares, tinted_squares
+from lso_viz.figures.tree import TreeDrawing
+from lso_viz.lessons._quadtrees import (
+    CITIES,
+    CLUSTERS,
+    LATTICE,
+    TWELVE,
+    cell_names,
+    closest_distinct_pair,
+    example,
+    tree_nodes,
+)
+from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.walkthrough import Check, Question, Walkthrough
+from lso_viz.story.words import counted, listed
+
+MOST_SINGLE_SPLITS = 45
+MOST_BATCHES = 60
+TREE_WIDTH = 520
+
+PSEUDOCODE = (
+    "queue ← the root cell",
+    "for each cell in the queue:",
+    "  if its points all coincide: it is a leaf",
+    "  else cut it into four quarters, and",
+    "    queue those that hold a point",
+    "compress: skip nodes with one child",
+)
+
+
+class Story:
+    def __init__(self, run: Run) -> None:
+        self.run, self.board = run, Storyboard(run, *PSEUDOCODE)
+        self.tree = tree = Quadtree(run.points, run.root)
+        self.corners, self.sides = tree.boxes()
+        self.plane = plane(run.root)
+        self.drawing = TreeDrawing(tree.parent, tree.level, tree.start, tree.stop, "The quadtree", TREE_WIDTH)
+        self.board.names["cell"] = cell_names(run, tree)
+
+    def open(self) -> None:
+        run, board = self.run, self.board
+        board.stage(self.plane, self.drawing.panel)
+        board.keep(data_points(self.plane, run.points, run.names))
+        board.step(
+            f"Here {'is' if len(run.points) == 1 else 'are'} {counted(len(run.points), 'point')}. To find the ones "
+            "near a place, must we look at them all? Not if they are filed by where they are. How much filing "
+            "does that take?"
+        )
+        board.chapter("Split")
+        board.keep(squares(self.plane, run.root.low, run.root.side, width=2))
+        self.add_nodes(np.array([0]))
+        board.step(
+            f"Start with one square around all the points, of side {run.length(run.root.side)}. This is the "
+            "root cell. Every cell that holds a point will be a node of the tree on the right.",
+            tinted_squares(self.plane, run.root.low, run.root.side).named("the root cell"),
+            self.drawing.nodes(0, CHANGE, grow=4).raised(3),
+            line=1,
+        )
+
+    def add_nodes(self, nodes: Ints) -> None:
+        cells = squares(self.plane, self.corners[nodes], self.sides[nodes]).linked("cell", nodes).unseen()
+        self.board.keep(cells, tree_nodes(self.run, self.tree, self.drawing, nodes))
+
+    def split(self) -> None:
+        tree = self.tree
+        crowded = np.flatnonzero(~tree.is_leaf)
+        if len(crowded) <= MOST_SINGLE_SPLITS:
+            batches = list(crowded[:, None])
+        else:
+            levels_at_once = math.ceil(tree.depth / MOST_BATCHES)
+            batches = np.split(crowded, np.flatnonzero(np.diff(tree.level[crowded] // levels_at_once)) + 1)
+        asked = False
+        for batch in batches:
+            asked = asked or self.ask_which_splits(int(batch[0]))
+            children = np.flatnonzero(np.isin(tree.parent, batch))
+            corners, sides = self.corners[batch], self.sides[batch]
+            thickness = 1.5 if len(crowded) < 200 else 0.7
+            self.board.keep(grid_lines(self.plane, corners, sides, width=thickness))
+            self.add_nodes(children)
+            few = len(batch) <= 64
+            self.board.step(
+                self.tell_split(batch, children),
+                tinted_squares(self.plane, corners, sides).named("splitting now") if few else [],
+                grid_lines(self.plane, corners, sides, color=CHANGE, width=2.5 if few else 1.2).raised(3),
+                rings(self.plane, corners + sides[:, None] / 2) if few and sides[0] < self.sides[0] / 100 else [],
+                self.drawing.edges(children, CHANGE, 4).raised().named("new edges"),
+                self.drawing.nodes(batch, CHANGE, grow=3 * few).raised(3),
+                line=4,
+            )
+
+    def ask_which_splits(self, next_cell: int) -> bool:
+        """Asks once most cells on screen are finished, so that a guess is likely wrong."""
+        tree = self.tree
+        nodes = np.flatnonzero(tree.parent < next_cell)
+        waiting = nodes[(nodes >= next_cell) & ~tree.is_leaf[nodes]]
+        if not 0 < 4 * len(waiting) <= tree.is_leaf[nodes].sum() + len(waiting) or tree.level[next_cell] > 5:
+            return False
+        reason = (
+            f"{listed(self.run.names, tree.rows(next_cell))} still share a cell, so it splits next. "
+            f"{counted(len(waiting), 'cell')} in all must still split."
+        )
+        self.board.ask(Question("Click a cell that still has to split.", waiting.tolist(), reason, kind="cell"))
+        return True
+
+    def tell_split(self, batch: Ints, children: Ints) -> str:
+        tree, names, cell = self.tree, self.run.names, int(batch[0])
+        leaves = children[tree.is_leaf[children]]
+        if len(batch) > 1:
+            first, last = tree.level[batch[[0, -1]]]
+            levels = f"level {first}" if first == last else f"levels {first} to {last}"
+            return (
+                f"With this many splits, a step takes all of {levels}: {len(batch):,} cells hold several points, so "
+                f"they split. Of their {len(children):,} occupied quarters, {len(leaves):,} are leaves."
+            )
+        told = f"{listed(names, tree.rows(cell))} share this cell of side {self.run.length(self.sides[cell])}, so it splits."
+        if len(children) == 1:
+            return f"{told} They all land in the same quarter: the node gets one child, and nothing is separated."
+        alone = tree.order[tree.start[leaves]]
+        if len(alone):
+            told += f" {listed(names, alone)} {'is now alone: a leaf' if len(alone) == 1 else 'are now alone: leaves'}."
+        if empty := 4 - len(children):
+            told += f" The {'empty quarter gets' if empty == 1 else f'{empty} empty quarters get'} no node."
+        return told
+
+    def compress(self) -> Quadtree:
+        run, board, tree = self.run, self.board, self.tree
+        small, idle = tree.compressed(), np.flatnonzero(tree.child_counts == 1)
+        repeats = len(run.points) - int(tree.is_leaf.sum())
+        board.chapter("The finished tree")
+        board.step(
+            f"Every point now has a leaf, so nothing is left to split: {counted(len(tree), 'node')}, and depth "
+            f"{tree.depth}. The tree is deep where points crowd, and shallow where they are sparse."
+            + f" Identical points share a leaf, which happens to {repeats:,} here."
+            * (repeats > 0),
+            line=3,
+        )
+        board.cover(self.plane)
+        options = sorted({len(idle), len(idle) + 1, max(len(idle) - 1, 0), 2 * len(idle) + 3})
+        board.ask(
+            Question.choose(
+                "How many of the splits separated no points at all?",
+                [f"{option:,}" for option in options],
+                f"{len(idle):,}",
+                "Such a split leaves a node with exactly one child.",
+            )
+        )
+        board.chapter("Compress")
+        board.step(
+            f"{counted(len(idle), 'node has', 'nodes have')} a single child, holding the very same points. Such a "
+            "node tells us nothing, and two close points can make a chain of them as long as we like."
+            if len(idle)
+            else "A node with a single child would hold the very same points as that child, and tell us nothing. "
+            "There is none here, but drag two points together and a chain of them appears.",
+            tinted_squares(self.plane, self.corners[idle], self.sides[idle]).named("one child only"),
+            self.drawing.edges(np.flatnonzero(np.isin(tree.parent, idle)), CHANGE, 4).raised(),
+            self.drawing.nodes(idle, CHANGE, grow=3).raised(3),
+            line=6,
+        )
+        squeezed = TreeDrawing(
+            small.parent,
+            small.node_depths,
+            small.start,
+            small.stop,
+            "The compressed quadtree",
+            TREE_WIDTH,
+            rows=tree.depth,
+            axis_title="depth",
+        )
+        kept = np.flatnonzero(tree.child_counts != 1)
+        shortcuts = np.flatnonzero(np.isin(tree.parent[kept], idle))
+        board.stage(self.plane, squeezed.panel)
+        board.keep(tree_nodes(run, small, squeezed, np.arange(len(small)), kept))
+        board.step(
+            f"Skip them, and every inner node branches. {counted(len(small), 'node is', 'nodes are')} left of "
+            f"{len(tree):,}, at depth {small.depth} instead of {tree.depth}. A tree that branches everywhere has "
+            "fewer inner nodes than leaves.",
+            squeezed.edges(shortcuts, CHANGE, 4).raised().named("replaces a chain"),
+            squares(
+                self.plane,
+                self.corners[kept[shortcuts]],
+                self.sides[kept[shortcuts]],
+                color=CHANGE,
+                width=2.5,
+            ),
+            line=6,
+        )
+        return small
+
+    def check(self, small: Quadtree) -> None:
+        run, tree = self.run, self.tree
+        pair = closest_distinct_pair(run.points)
+        deepest = depth_bound(run.root.side, pair[2]) if pair else 0
+        most_nodes = 2 * len(run.points) - 1
+        leaves = np.flatnonzero(tree.is_leaf)
+        leaves = leaves[tree.start[leaves].argsort()]
+        own = np.repeat(leaves, (tree.stop - tree.start)[leaves])
+        offsets = (run.points[tree.order] - self.corners[own]) / self.sides[own, None]
+        slack = 8 * np.spacing(np.abs(run.root.bounds).max()) / self.sides[own, None]
+        strays = tree.order[(np.abs(offsets - 0.5) > 0.5 + slack).any(axis=1)]
+        filed = not len(strays) and len(leaves) == len(np.unique(run.points, axis=0))
+        told = "All the points coincide, so the root is already a leaf."
+        worst = []
+        if pair:
+            i, j, gap = pair
+            told = (
+                f"The closest pair, {listed(run.names, (i, j))}, is {run.length(gap)} apart. A cell at level "
+                f"{deepest} has a shorter diagonal than that, so it cannot hold two different points. "
+                f"The depth is {tree.depth}."
+            )
+            worst = [
+                rings(self.plane, run.points[[i, j]], BOUND).named("the closest pair"),
+                rings(self.drawing.panel, self.drawing.at[own[np.isin(tree.order, (i, j))]], BOUND, 34),
+            ]
+        self.board.stage(self.plane, self.drawing.panel)
+        self.board.check(
+            Check(
+                "Each point is alone in its leaf. Only the closest pair limits the depth.",
+                f"depth ≤ {deepest}, compressed ≤ {most_nodes:,} nodes",
+                f"depth {tree.depth}, compressed {counted(len(small), 'node')}",
+                filed and tree.depth <= deepest and len(small) <= most_nodes,
+            ),
+            told,
+            worst,
+            guilty=crosses(self.plane, run.points[strays if len(strays) else list((pair or ())[:2])]),
+        )
+
+
+def depth_bound(side: float, gap: float) -> int:
+    """The first level whose cells have a diagonal below `gap`."""
+    return math.floor(math.log2(side) - math.log2(max(gap, math.ulp(0))) + 0.5) + 1
+
+
+def build(run: Run) -> Walkthrough:
+    story = Story(run)
+    story.open()
+    story.split()
+    small = story.compress()
+    story.check(small)
+    tree = story.tree
+    story.board.results["cells"] = {
+        "parent": tree.parent.tolist(),
+        "level": tree.level.tolist(),
+        "x": story.corners[:, 0].tolist(),
+        "y": story.corners[:, 1].tolist(),
+        "side": story.sides.tolist(),
+        "points": (tree.stop - tree.start).tolist(),
+    }
+    return story.board.finish(
+        f"A quadtree's depth ({tree.depth} here) is set by how close the points come, not by how many there are. "
+        f"Compressed, it never has more than 2n − 1 nodes ({len(small):,} here). Drag two points together and "
+        "watch the first number grow while the second stays bounded.",
+        code="""
+tree = lso_viz.Quadtree(points, bounds)
+print(len(tree), "nodes, depth", tree.depth)
+print(len(tree.compressed()), "nodes when compressed")
+""",
+    )
+
+
+def squeeze_a_pair(run: Run, progress: Progress) -> list[Plot]:
+    start = run.points[0]
+    inward = np.where(start - run.root.low < run.root.side / 2, 1, -1) / math.sqrt(2)
+    halvings, plain, compressed = range(2, 41, 2), [], []
+    for done, halving in enumerate(halvings, 1):
+        tree = Quadtree(np.vstack([run.points, start + inward * run.root.side / 2**halving]), run.root)
+        plain.append(tree.depth)
+        compressed.append(tree.compressed().depth)
+        progress(done / len(halvings))
+    pair = closest_distinct_pair(run.points)
+    gaps = [min(run.root.side / 2**halving, pair[2] if pair else math.inf) for halving in halvings]
+    return [
+        Plot(
+            f"The plain tree reaches depth {max(plain)}: about one more level for each halving of the gap. "
+            f"The compressed tree never passes depth {max(compressed)}.",
+            axis("halvings of the gap, from the root's side"),
+            axis("depth", rangemode="tozero"),
+            [
+                Series("quadtree", halvings, plain),
+                Series("compressed", halvings, compressed),
+                Series(
+                    "bound from the closest pair",
+                    halvings,
+                    [depth_bound(run.root.side, g) for g in gaps],
+                    True,
+                ),
+            ],
+        )
+    ]
+
+
+LESSON = Lesson(
+    name="quadtree",
+    number=1,
+    title="Quadtrees",
+    summary="Split a square until every point has a cell of its own, then drop the splits that did nothing.",
+    statement=r"Take $n$ points in a square of side $s$, no two closer than $\delta$. Their quadtree has depth at "
+    r"most $\log_2(s / \delta) + 1.5$. The compressed quadtree has at most $2n - 1$ nodes, whatever $\delta$ is.",
+    paper="Finkel and Bentley, Quad Trees: A Data Structure for Retrieval on Composite Keys, 1974.",
+    build=build,
+    presets=[
+        TWELVE,
+        example("close-pair", "Bad case: a close pair", "close_pair"),
+        CLUSTERS,
+        LATTICE,
+        CITIES,
+    ],
+    experiment=Experiment(
+        "squeeze two points together",
+        "Add one point beside the first of those on screen, and move it closer and closer. How deep does the tree get?",
+        squeeze_a_pair,
+    ),
+)

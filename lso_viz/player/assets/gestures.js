@@ -1,0 +1,114 @@
+// What the pointer does in a panel: hover, answer, pick, drag, add and remove.
+
+const DRAG_THRESHOLD = 4;
+
+class Gestures {
+  constructor(player) {
+    this.player = player;
+  }
+
+  watch(view) {
+    const { canvas } = view;
+    canvas.onpointerdown = (event) => this.press(view, event);
+    canvas.onpointermove = (event) => this.move(view, event);
+    canvas.onpointerup = (event) => this.release(view, event);
+    canvas.onpointercancel = () => this.endPress();
+    canvas.onpointerleave = (event) => event.pointerType === "mouse" && this.player.stage.point(null);
+    canvas.oncontextmenu = (event) => {
+      const target = this.draggable(view, event);
+      if (target?.kind !== "point" || event.pointerType === "touch") return;
+      event.preventDefault();
+      this.player.act({ verb: "remove", row: target.id });
+    };
+    // A finger on a point drags it; anywhere else it scrolls the page.
+    canvas.addEventListener("touchstart", (event) => this.draggable(view, event.touches[0]) && event.preventDefault(), { passive: false });
+  }
+
+  controls(type, kind) {
+    return (this.player.editor?.controls ?? []).filter((control) => control.type === type && control.kind === kind);
+  }
+
+  draggable(view, event) {
+    if (!this.player.editor) return null;
+    const place = targetAt(view, event, (kind) => this.controls("place", kind).length);
+    return place ?? (view.panel.editable ? targetAt(view, event, (kind) => kind === "point") : null);
+  }
+
+  press(view, event) {
+    if (event.button !== 0) return;
+    const closedMenu = this.closeMenu();
+    this.pressed = { x: event.clientX, y: event.clientY, target: this.draggable(view, event), closedMenu, gesture: event.timeStamp };
+    view.canvas.setPointerCapture(event.pointerId);
+  }
+
+  move(view, event) {
+    const { stage } = this.player;
+    if (!this.pressed) {
+      const kind = this.player.predictions.clickKind;
+      const draggable = this.draggable(view, event);
+      const target = draggable ?? targetAt(view, event, (other) => !kind || other === kind);
+      const choosable = target && (kind || this.controls("pick", target.kind).length || this.controls("selection", target.kind).length);
+      view.canvas.style.cursor = draggable ? "grab" : choosable ? "pointer" : view.panel.editable && this.player.editor ? "crosshair" : "";
+      return stage.point(target, event);
+    }
+    this.pressed.moved ||= Math.hypot(event.clientX - this.pressed.x, event.clientY - this.pressed.y) > DRAG_THRESHOLD;
+    const { target, moved, gesture } = this.pressed;
+    if (!target || !moved) return;
+    stage.isDragging = true;
+    stage.point(null);
+    const place = view.locate(event);
+    view.marks.hover.append(svg("circle", { cx: place.x, cy: place.y, r: 12 }));
+    const what = target.kind === "point" ? { verb: "move", row: target.id } : { verb: "place", name: target.kind };
+    this.player.act({ ...what, ...view.toData(place), gesture });
+  }
+
+  release(view, event) {
+    const pressed = this.endPress();
+    if (pressed && !pressed.moved) this.click(view, event, pressed);
+  }
+
+  endPress() {
+    const { pressed } = this;
+    this.pressed = null;
+    this.player.stage.isDragging = false;
+    return pressed;
+  }
+
+  click(view, event, pressed) {
+    const { player } = this;
+    const asked = player.predictions.clickKind;
+    const guess = asked && targetAt(view, event, (kind) => kind === asked);
+    if (guess) return player.predictions.answer(guess.id);
+    const selected = targetAt(view, event, (kind) => this.controls("selection", kind).length);
+    if (selected) return player.act({ verb: "toggle", name: this.controls("selection", selected.kind)[0].name, id: selected.id });
+    const target = pressed.target ?? targetAt(view, event, (kind) => this.controls("pick", kind).length);
+    if (target) return this.openMenu(view, target, event);
+    const place = view.locate(event);
+    if (player.editor && view.panel.editable && view.contains(place) && !pressed.closedMenu) {
+      return player.act({ verb: "add", ...view.toData(place) });
+    }
+    player.stage.point(targetAt(view, event), event);
+  }
+
+  openMenu(view, { kind, id }, event) {
+    const { player } = this;
+    const choices = this.controls("pick", kind).map(({ name, label }) => [`Choose as ${label}`, { verb: "set", values: { [name]: id } }]);
+    if (kind === "point" && view.panel.editable) {
+      if (player.editor.hasClasses) choices.push(["Switch color", { verb: "recolor", row: id }]);
+      choices.push(["Remove", { verb: "remove", row: id }]);
+    }
+    if (!choices.length) return;
+    const buttons = choices.map(([label, action]) => button(label, () => this.closeMenu() && player.act(action)));
+    this.menu = el("div.menu", {}, el("b", {}, player.walkthrough.names[kind]?.[id]), buttons);
+    player.stage.tip.hidden = true;
+    player.stage.node.append(this.menu);
+    player.stage.putBeside(this.menu, event);
+  }
+
+  closeMenu() {
+    const { menu } = this;
+    menu?.remove();
+    this.menu = null;
+    return Boolean(menu);
+  }
+}

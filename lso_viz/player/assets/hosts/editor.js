@@ -1,0 +1,98 @@
+// Editing in the app. Each request carries the whole scene as a link, and the reply is the next scene.
+
+const REPLY_PATIENCE = 15000;
+
+class Editor {
+  constructor(root, plotly, send) {
+    Object.assign(this, { send, waiting: [], undone: [], address: new Address() });
+    this.examples = el("select", { "aria-label": "Example", onchange: () => this.act({ verb: "preset", name: this.examples.value }) });
+    this.undoButton = button("Undo", () => this.undo(), { disabled: true });
+    this.refitButton = button("Refit", () => this.act({ verb: "refit" }), { title: "Fit the root cell to the points" });
+    this.dataButton = button("Your data ↓", () => document.querySelector(".st-key-below")?.scrollIntoView({ behavior: prefersStillness() ? "auto" : "smooth" }));
+    root.classList.remove("waiting");
+    this.player = new Player(root, plotly, {
+      tools: [this.examples, this.dataButton, this.undoButton, this.refitButton],
+      act: (action) => this.act(action),
+      undo: () => this.undo(),
+      stepped: (index) => this.address.write(index + 1),
+      linkTo: (name) => appLink(name, send),
+    });
+    addEventListener("popstate", () => this.address.isOurs && this.openAddress(), { signal: this.player.listening.signal });
+  }
+
+  openAddress() {
+    const link = this.address.read();
+    this.act(link ? { verb: "open", link, jump: true } : { verb: "lost", link: {}, jump: true });
+  }
+
+  undo() {
+    if (!this.asked && this.undone.length) this.act({ verb: "open", link: this.undone.pop() });
+  }
+
+  // One request is out at a time. Of a drag's moves, only the newest waits.
+  act(action) {
+    if (action.gesture && this.waiting.at(-1)?.gesture === action.gesture) this.waiting.pop();
+    this.waiting.push(action);
+    this.sendNext();
+  }
+
+  sendNext() {
+    if (this.asked || !this.waiting.length) return;
+    const { link = { ...this.link, step: String(this.player.index + 1) }, ...action } = this.waiting.shift();
+    this.asked = { id: String(Math.random()), link, action };
+    this.player.root.ariaBusy = true;
+    this.patience = setTimeout(() => {
+      this.settle();
+      this.waiting = [];
+      this.player.say("The server is not answering, so that edit was not made. Stepping still works.");
+    }, REPLY_PATIENCE);
+    this.send(this.asked);
+  }
+
+  settle() {
+    clearTimeout(this.patience);
+    this.asked = null;
+    this.player.root.ariaBusy = false;
+  }
+
+  receive(reply, dark) {
+    const isNewVisit = reply.visit !== this.visit;
+    if (!isNewVisit && reply.serial === this.serial) {
+      if (this.link && dark !== this.player.dark) this.player.load(this.player.walkthrough, { editor: this.player.editor, dark });
+      return;
+    }
+    Object.assign(this, { visit: reply.visit, serial: reply.serial });
+    const action = this.asked && reply.to === this.asked.id ? this.asked.action : null;
+    if (action || isNewVisit) this.settle();
+    // A restarted server knows only a stale address, and no server knows this tab's data.
+    if (!action && isNewVisit && this.link) return this.act({ verb: "open" });
+    if (!reply.walkthrough) return this.openAddress();
+    this.show(reply, action, dark);
+    this.sendNext();
+  }
+
+  show({ walkthrough, editor, link, tab, message }, action, dark) {
+    const { step, ...scene } = link;
+    const changed = this.link && JSON.stringify(scene) !== JSON.stringify(this.link);
+    if (changed && action?.verb !== "open" && !(action?.gesture && action.gesture === this.gesture)) this.undone.push(this.link);
+    if (changed) this.gesture = action?.gesture;
+    const index = !this.link || action?.jump ? step - 1 : null;
+    this.link = scene;
+    const places = editor.controls.filter(({ type }) => type === "place").map(({ name }) => name);
+    const kept = this.address.keep(scene, tab, ["edits", "root", ...places]);
+    this.player.load(walkthrough, { editor, dark, index });
+    this.player.say(message || (kept ? "" : "This data is too large for the tab to keep, so a reload will not bring it back."));
+    this.undoButton.disabled = !this.undone.length;
+    this.refitButton.hidden = !walkthrough.panels.some(({ editable }) => editable);
+    this.dataButton.hidden = !editor.takesData;
+    const own = editor.preset ? [] : [el("option", { value: "", disabled: true }, editor.dataTitle)];
+    this.examples.replaceChildren(...own, ...editor.presets.map(([value, title]) => el("option", { value }, title)));
+    this.examples.value = editor.preset;
+  }
+
+  destroy() {
+    clearTimeout(this.patience);
+    clearTimeout(this.address.timer);
+    this.player.destroy();
+  }
+}

@@ -1,0 +1,39 @@
+// Predictions: a step may ask what happens next, to be answered in the picture or by choice.
+
+const PREDICTIONS_KEY = "lso-viz:predictions";
+
+class Predictions {
+  constructor(player) {
+    this.player = player;
+    this.node = el("section.prediction", { "aria-label": "Prediction", "aria-live": "polite" });
+    this.box = el("input", { type: "checkbox", checked: sessionStorage.getItem(PREDICTIONS_KEY) !== "off" });
+    this.box.onchange = () => {
+      sessionStorage.setItem(PREDICTIONS_KEY, this.box.checked ? "on" : "off");
+      player.show(player.index);
+    };
+    this.switch = el("label.switch", {}, this.box, "Predictions");
+  }
+
+  // The kind of target that a click would answer with, while such a question is open.
+  get clickKind() {
+    return this.open?.kind;
+  }
+
+  show(question) {
+    this.open = this.box.checked ? question : null;
+    this.node.hidden = !this.open;
+    if (!this.open) return this.node.replaceChildren();
+    const choices = question.choices.map((choice, index) => button(choice, () => this.answer(index)));
+    const buttons = el("div.choices", {}, choices, button("Show me", () => this.answer(null), { className: "quiet" }));
+    this.node.replaceChildren(el("p", {}, el("b", {}, "Predict. "), question.prompt), buttons);
+  }
+
+  answer(guess) {
+    const { kind, choices, answers, reason } = this.open;
+    this.open = null;
+    const solution = kind ? "" : `${choices[answers[0]]}. `;
+    const verdict = guess === null ? "Answer: " : answers.includes(guess) ? "✓ Right. " : "✗ Not quite. ";
+    this.node.replaceChildren(el("p", {}, el("b", {}, verdict, solution), reason));
+    this.player.stage.outline("answer", kind, answers);
+  }
+}

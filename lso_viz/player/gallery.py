@@ -1,0 +1,28 @@
+"""The map of the course, as the JSON that the gallery reads."""
+
+from functools import cache
+from typing import Any
+
+from lso_viz.player.wire import cover_json
+from lso_viz.scenes.catalog import chapters
+from lso_viz.scenes.scene import Scene
+from lso_viz.story.lesson import Lesson
+
+
+@cache
+def gallery_json() -> list[dict[str, Any]]:
+    return [
+        {"title": title, "about": about, "lessons": [_card(lesson) for lesson in lessons]}
+        for title, about, lessons in chapters()
+    ]
+
+
+def _card(lesson: Lesson) -> dict[str, Any]:
+    cover = cover_json(Scene.start(lesson).walkthrough())
+    return {
+        "name": lesson.name,
+        "number": lesson.number,
+        "title": lesson.title,
+        "summary": lesson.summary,
+        "cover": cover,
+    }

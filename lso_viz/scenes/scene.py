@@ -1,0 +1,142 @@
+"""The scene, and the walkthrough that follows from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from lso_viz.core.cells import Cube, root_cell
+from lso_viz.core.inputs import InputError
+from lso_viz.data.tables import DistanceTable, PointTable, Table, TextTable
+from lso_viz.scenes.catalog import find_lesson
+from lso_viz.scenes.edits import Edit, edited, with_edit
+from lso_viz.scenes.preamble import preamble
+from lso_viz.story.lesson import Lesson, Preset, Run
+from lso_viz.story.settings import Pick, Place, Selection
+from lso_viz.story.walkthrough import Walkthrough
+from lso_viz.story.words import counted
+
+_ROWS = {PointTable: "point", DistanceTable: "matrix row", TextTable: "text line"}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The whole state of a lesson. Each change gives a new scene."""
+
+    lesson: Lesson
+    # A preset's name ("lesson.preset" for another lesson's), or the reader's own table.
+    source: str | Table
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    edits: tuple[Edit, ...] = ()
+    root: Cube | None = None  # by default that of the unedited data
+    step: int = 1
+
+    @classmethod
+    def start(cls, lesson: Lesson, source: str | Table | None = None) -> Self:
+        """A scene with the default settings, or those of one of the lesson's presets."""
+        source = lesson.presets[0].name if source is None else source
+        own = lesson.preset(source).settings if isinstance(source, str) and "." not in source else {}
+        return cls(lesson, source, {setting.name: setting.default for setting in lesson.settings} | dict(own))
+
+    @property
+    def preset(self) -> Preset | None:
+        if not isinstance(self.source, str):
+            return None
+        owner, _, name = self.source.rpartition(".")
+        return (find_lesson(owner) if owner else self.lesson).preset(name)
+
+    @property
+    def is_readers(self) -> bool:
+        """Whether the data is the reader's work, which follows them to other lessons."""
+        return bool(self.edits) or not isinstance(self.source, str) or "." in self.source
+
+    @cached_property
+    def unedited(self) -> Table | None:
+        if not isinstance(self.source, str):
+            return self.source
+        assert self.preset is not None
+        return self.preset.load() if self.preset.load else None
+
+    @cached_property
+    def table(self) -> Table | None:
+        """The edited data. Points on a line get a second coordinate where the lesson needs one."""
+        table = self.unedited
+        if isinstance(table, PointTable) and self.lesson.planar and table.coords.shape[1] == 1:
+            table = replace(table, coords=np.pad(table.coords, ((0, 0), (0, 1))), columns=None)
+        return None if table is None else edited(table, self.edits)
+
+    def with_settings(self, changes: Mapping[str, Any]) -> Self:
+        parsed = {name: self.lesson.setting(name).parse(value) for name, value in changes.items()}
+        return replace(self, settings={**self.settings, **parsed})
+
+    def with_data(self, table: Table) -> Self:
+        """The same settings on other data, except those that named its rows or places."""
+        reset = {s.name: s.default for s in self.lesson.settings if isinstance(s, Pick | Selection | Place)}
+        return type(self)(self.lesson, table, {**self.settings, **reset}, step=self.step)
+
+    def with_edit(self, edit: Edit) -> Self:
+        settings = dict(self.settings)
+        for setting in self.lesson.settings:
+            if edit.verb == "remove" and isinstance(setting, Pick | Selection) and setting.kind == "point":
+                value = settings[setting.name]
+                rows = value if isinstance(setting, Selection) else [value] * (value is not None)
+                left = tuple(row - (row > edit.row) for row in rows if row != edit.row)
+                settings[setting.name] = left if isinstance(setting, Selection) else next(iter(left), None)
+        return replace(self, settings=settings, edits=with_edit(self.edits, edit))
+
+    def refitted(self) -> Self:
+        shown = self._shown(self.table)
+        return replace(self, root=root_cell(shown.coords)) if isinstance(shown, PointTable) else self
+
+    def carried_to(self, lesson: Lesson) -> "Scene":
+        """This scene's data in another lesson."""
+        foreign = isinstance(self.source, str) and "." not in self.source
+        source = f"{self.lesson.name}.{self.source}" if foreign else self.source
+        return replace(Scene.start(lesson, source), edits=self.edits, root=self.root)
+
+    def run(self) -> Run:
+        """The lesson's input, checked against what it takes."""
+        lesson, table = self.lesson, self._shown(self.table)
+        if table is None and not (self.preset and self.preset in lesson.presets):
+            raise InputError("That preset has no data to bring into this lesson.")
+        if table is not None:
+            self._check_fits(table)
+        root = self._root_of(table) if isinstance(table, PointTable) else None
+        name = self.source if isinstance(self.source, str) and not self.is_readers else None
+        code = preamble(lesson.name, name if table is self.unedited else None, table, root)
+        return Run(lesson, table, self.settings, root, code, "" if table is None else table.note)
+
+    def walkthrough(self) -> Walkthrough:
+        return self.lesson.build(self.run(), **self.settings)
+
+    def _shown(self, table: Table | None) -> Table | None:
+        if not isinstance(table, PointTable) or not self.lesson.planar or table.coords.shape[1] <= 2:
+            return table
+        x, y = (table.columns or ["1", "2"])[:2]
+        note = f"Of {table.coords.shape[1]} coordinates, columns {x} and {y} are used here. {table.note}"
+        return replace(table, coords=table.coords[:, :2], columns=[x, y], note=note.strip())
+
+    def _check_fits(self, table: Table) -> None:
+        lesson, noun = self.lesson, _ROWS[type(table)]
+        if not isinstance(table, lesson.takes):
+            takes = " or ".join(_ROWS[kind] + "s" for kind in lesson.takes) or "no data"
+            raise InputError(f"This lesson takes {takes}, not {noun}s.")
+        if len(table) < lesson.least:
+            raise InputError(f"This lesson needs at least {counted(lesson.least, noun)}.")
+        if len(table) > lesson.most:
+            raise InputError(f"This lesson takes at most {counted(lesson.most, noun)}, not {len(table):,}.")
+        for setting in lesson.settings:
+            if isinstance(setting, Pick | Selection) and setting.kind == "point":
+                value = self.settings[setting.name]
+                if value is not None and max(np.atleast_1d(value), default=0) >= len(table):
+                    raise InputError(f"{setting.name} must name a row from 0 to {len(table) - 1}, not {value}.")
+
+    def _root_of(self, table: PointTable) -> Cube:
+        """The root cell stays put through edits, unless a point has left it."""
+        unedited = self._shown(self.unedited)
+        assert isinstance(unedited, PointTable)
+        root = self.root or (self.preset and self.preset.root) or root_cell(unedited.coords)
+        fits = len(root.corner) == table.coords.shape[1] and root.holds(table.coords)
+        return root if fits else root_cell(table.coords)

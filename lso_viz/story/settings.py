@@ -1,0 +1,194 @@
+"""A lesson's settings. Each is declared once, and yields its control, its link parameter and its validation."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lso_viz.core.inputs import LARGEST_COORDINATE, InputError
+
+MOST_SELECTED = 200
+
+
+@dataclass(frozen=True)
+class Setting(ABC):
+    name: str
+    label: str
+    help: str
+    default: Any = None
+
+    def parse(self, value: Any) -> Any:
+        """The checked value, from a Python value or from its text in a link."""
+        try:
+            return self._parse(value)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(f"{self.name} must be {self.allowed}, not {str(value)[:40]!r}.") from None
+
+    def text(self, value: Any) -> str:
+        """A value as `parse` reads it from a link."""
+        return "" if value is None else "_".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+    @abstractmethod
+    def _parse(self, value: Any) -> Any: ...
+
+    @property
+    @abstractmethod
+    def allowed(self) -> str:
+        """The range, in words."""
+
+    @property
+    @abstractmethod
+    def control(self) -> dict[str, Any]:
+        """What the player needs to draw the control."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Setting):
+    """A slider. Its values are integers if `step` is one."""
+
+    low: float
+    high: float
+    step: float = 1
+
+    def _parse(self, value: Any) -> float:
+        number = _whole(value) if isinstance(self.step, int) else float(value)
+        if not self.low <= number <= self.high:
+            raise ValueError
+        return number
+
+    @property
+    def allowed(self) -> str:
+        return f"a {'whole ' * isinstance(self.step, int)}number from {self.low:g} to {self.high:g}"
+
+    @property
+    def control(self) -> dict[str, Any]:
+        return {"type": "number", "low": self.low, "high": self.high, "step": self.step}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Setting):
+    """One of a few values, optionally each with the words to show for it."""
+
+    options: Sequence[Any] | Mapping[Any, str]
+
+    def _parse(self, value: Any) -> Any:
+        texts = [str(option) for option in self.options]
+        return list(self.options)[texts.index(str(value))]
+
+    @property
+    def allowed(self) -> str:
+        return f"one of {', '.join(map(str, self.options))}"
+
+    @property
+    def control(self) -> dict[str, Any]:
+        words = self.options.values() if isinstance(self.options, Mapping) else self.options
+        return {
+            "type": "choice",
+            "options": [[str(o), str(w)] for o, w in zip(self.options, words, strict=True)],
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Switch(Setting):
+    """On or off. One that `breaks` takes a part of the proof away."""
+
+    default: bool = False
+    breaks: bool = False
+
+    def _parse(self, value: Any) -> bool:
+        return bool(["0", "1", "false", "true"].index(str(value).lower()) % 2)
+
+    def text(self, value: Any) -> str:
+        return str(int(value))
+
+    @property
+    def allowed(self) -> str:
+        return "true or false"
+
+    @property
+    def control(self) -> dict[str, Any]:
+        return {"type": "switch", "breaks": self.breaks}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pick(Setting):
+    """One thing of a `kind`, chosen in the picture or typed. With `None` the lesson chooses."""
+
+    kind: str = "point"
+
+    def _parse(self, value: Any) -> int | None:
+        return None if value is None or value == "" else _index(value)
+
+    @property
+    def allowed(self) -> str:
+        return "a whole number from 0 up"
+
+    @property
+    def control(self) -> dict[str, Any]:
+        return {"type": "pick", "kind": self.kind}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection(Setting):
+    """Things of a `kind`, in the order in which they were clicked. A second click takes one out."""
+
+    default: tuple[int, ...] = ()
+    kind: str = "point"
+
+    def _parse(self, value: Any) -> tuple[int, ...]:
+        chosen = tuple(map(_index, _parts(value)))
+        if len(set(chosen)) < len(chosen) or len(chosen) > MOST_SELECTED:
+            raise ValueError
+        return chosen
+
+    @property
+    def allowed(self) -> str:
+        return f"at most {MOST_SELECTED} different whole numbers from 0 up"
+
+    @property
+    def control(self) -> dict[str, Any]:
+        return {"type": "selection", "kind": self.kind}
+
+
+@dataclass(frozen=True)
+class Place(Setting):
+    """A spot in the plane, dragged by a mark linked with this setting's name as its kind.
+
+    With `None` the lesson chooses.
+    """
+
+    def _parse(self, value: Any) -> tuple[float, float] | None:
+        if value is None or not (parts := _parts(value)):
+            return None
+        x, y = map(float, parts)
+        if not math.hypot(x, y) <= LARGEST_COORDINATE:
+            raise ValueError
+        return x, y
+
+    @property
+    def allowed(self) -> str:
+        return "two finite numbers"
+
+    @property
+    def control(self) -> dict[str, Any]:
+        return {"type": "place", "kind": self.name}
+
+
+SEED = Number("seed", "Seed", "Another seed makes other random choices.", 0, low=0, high=99)
+
+
+def _parts(value: Any) -> list[Any]:
+    return value.replace("_", " ").replace(",", " ").split() if isinstance(value, str) else list(value)
+
+
+def _whole(value: Any) -> int:
+    if not isinstance(value, str) and int(value) != value:
+        raise ValueError
+    return int(value)
+
+
+def _index(value: Any) -> int:
+    if (number := _whole(value)) < 0:
+        raise ValueError
+    return number

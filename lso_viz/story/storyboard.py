@@ -1,0 +1,109 @@
+"""The notebook in which a lesson writes down its steps."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from lso_viz.figures.panel import STAGE_WIDTH, Layer, Panel
+from lso_viz.story.lesson import Run
+from lso_viz.story.walkthrough import Check, Question, Step, Walkthrough
+
+Layers: TypeAlias = Layer | Iterable["Layers"]
+
+
+class Storyboard:
+    """Steps, written in order. A step shows the kept layers of the staged panels, and its own.
+
+    Wherever layers are taken, nested lists of them are too.
+    """
+
+    def __init__(self, run: Run, *pseudocode: str) -> None:
+        self._run = run
+        self._pseudocode = pseudocode
+        self._steps: list[Step] = []
+        self._numbers: dict[Layer, int] = {}
+        self._kept: dict[Layer, None] = {}
+        self._panels: tuple[Panel, ...] = ()
+        self._chapter = "Question"
+        self._check: tuple[Check, int] | None = None
+        self._cover: tuple[int, Panel] | None = None
+        self._guilty: list[Layer] = []
+        # What to call the ids of each kind of target, when pointed at or picked.
+        self.names: dict[str, Sequence[str]] = {"point": run.names}
+        # The values that the lesson chose for settings left open, such as p and q.
+        self.chosen: dict[str, Any] = {}
+        # Tables to download: per result, its columns by name.
+        self.results: dict[str, dict[str, Sequence[Any]]] = {}
+
+    def stage(self, *panels: Panel) -> None:
+        """Puts up the panels for the next steps: large ones left to right, then a strip."""
+        assert sum(panel.width for panel in panels if not panel.is_strip) <= STAGE_WIDTH
+        self._panels = panels
+
+    def chapter(self, title: str) -> None:
+        """Makes the next step a key step. After an edit, the reader stays at their place in the chapter."""
+        self._chapter = title
+
+    def keep(self, *layers: Layers) -> None:
+        self._kept.update(dict.fromkeys(_flatten(layers)))
+
+    def drop(self, *layers: Layers) -> None:
+        for layer in _flatten(layers):
+            self._kept.pop(layer, None)
+
+    def step(self, narration: str, *layers: Layers, line: int | None = None) -> None:
+        """Adds a step. `layers` show in it alone: they are its highlight."""
+        shown = self._number([*self._kept, *_flatten(layers)], self._panels)
+        self._steps.append(Step(narration, line, self._chapter, self._panels, shown))
+
+    def ask(self, question: Question, *layers: Layers) -> None:
+        """Puts a prediction on the latest step, with any layers of targets that it needs."""
+        step = self._steps[-1]
+        shown = tuple(dict.fromkeys(step.layers + self._number(_flatten(layers), step.panels)))
+        self._steps[-1] = replace(step, question=question, layers=shown)
+
+    def cover(self, panel: Panel) -> None:
+        """Makes a panel of the latest step the lesson's picture on the home page."""
+        self._cover = len(self._steps) - 1, panel
+
+    def check(self, check: Check, narration: str, *worst_case: Layers, guilty: Layers = ()) -> None:
+        """Adds the step that draws the live check's worst case.
+
+        If the check fails, `guilty` shows in every step that has its panel.
+        """
+        self.chapter("Check")
+        self.step(narration, *worst_case)
+        self._check = check, len(self._steps) - 1
+        self._guilty = [] if check.passed else list(_flatten([guilty]))
+
+    def finish(self, takeaway: str, *layers: Layers, code: str) -> Walkthrough:
+        """Adds the last step. `code` reproduces the result; `Run.preamble` defines the names it may use."""
+        assert self._check is not None, "Every lesson has a live check."
+        self.chapter("Takeaway")
+        self.step(takeaway, *layers)
+        steps = [replace(s, layers=s.layers + self._number(self._guilty, s.panels)) for s in self._steps]
+        return Walkthrough(
+            self._run.lesson,
+            steps,
+            list(self._numbers),
+            self._pseudocode,
+            *self._check,
+            cover=self._cover or (len(steps) - 1, self._panels[0]),
+            code=f"{self._run.preamble}\n{code.strip()}\n",
+            names=self.names,
+            settings={**self._run.settings, **self.chosen},
+            note=self._run.note,
+            results=self.results,
+        )
+
+    def _number(self, layers: Iterable[Layer], panels: tuple[Panel, ...]) -> tuple[int, ...]:
+        staged = dict.fromkeys(layer for layer in layers if layer.panel in panels and len(layer.outline))
+        return tuple(self._numbers.setdefault(layer, len(self._numbers)) for layer in staged)
+
+
+def _flatten(layers: Iterable[Layers]) -> Iterator[Layer]:
+    for item in layers:
+        if isinstance(item, Layer):
+            yield item
+        else:
+            yield from _flatten(item)

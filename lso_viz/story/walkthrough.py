@@ -1,0 +1,76 @@
+"""A lesson's run as plain data: steps that show layers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from lso_viz.core.inputs import as_integer
+from lso_viz.figures.layout import stage_figure
+from lso_viz.figures.panel import Layer, Panel
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+    from lso_viz.story.lesson import Lesson
+
+
+@dataclass(frozen=True)
+class Question:
+    """A prediction. `answers` are ids of targets of `kind` to click, or else positions in `choices`."""
+
+    prompt: str
+    answers: Sequence[int]
+    reason: str
+    kind: str = ""
+    choices: Sequence[str] = ()
+
+    @staticmethod
+    def choose(prompt: str, choices: Sequence[str], right: str, reason: str) -> "Question":
+        return Question(prompt, [list(choices).index(right)], reason, choices=choices)
+
+
+@dataclass(frozen=True)
+class Check:
+    """A claim, its bound, and what an independent computation measured on these very points."""
+
+    claim: str
+    bound: str
+    measured: str
+    passed: bool
+
+
+@dataclass(frozen=True)
+class Step:
+    narration: str
+    line: int | None  # of the pseudocode, from 1
+    chapter: str  # the first step of each chapter is a key step
+    panels: tuple[Panel, ...]
+    layers: tuple[int, ...]  # positions in `Walkthrough.layers`
+    question: Question | None = None
+
+
+@dataclass(frozen=True)
+class Walkthrough:
+    """Everything the player shows."""
+
+    lesson: "Lesson"
+    steps: Sequence[Step]
+    layers: Sequence[Layer]
+    pseudocode: Sequence[str]
+    check: Check
+    check_step: int  # the position of the step that draws the check's worst case
+    cover: tuple[int, Panel]  # a step's position and one of its panels, to stand for the lesson
+    code: str  # Python that reproduces what is on screen
+    names: Mapping[str, Sequence[str]]  # per kind of target, what to call each id
+    settings: Mapping[str, Any]  # with the lesson's own choices filled in
+    note: str = ""
+    # Per result, such as "order", its columns by name.
+    results: Mapping[str, Mapping[str, Sequence[Any]]] = field(default_factory=dict)
+
+    def figure(self, step: int = -1, dark: bool = False) -> "go.Figure":
+        """The picture of `steps[step]` as one Plotly figure."""
+        shown = self.steps[as_integer(step, "step", -len(self.steps), len(self.steps) - 1)]
+        return stage_figure(shown.panels, [self.layers[number] for number in shown.layers], dark)
+
+    def __repr__(self) -> str:
+        return f"<Walkthrough of {self.lesson.name}: {len(self.steps)} steps>"

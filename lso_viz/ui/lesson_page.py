@@ -1,0 +1,26 @@
+"""A lesson's page: the player, and under it the reader's data and the experiment."""
+
+import streamlit as st
+
+from lso_viz.scenes.catalog import find_lesson
+from lso_viz.ui.component import mount
+from lso_viz.ui.data_section import data_section
+from lso_viz.ui.experiment_section import experiment_section
+from lso_viz.ui.table_section import table_section
+from lso_viz.ui.visit import Visit, visit_to
+
+
+def show_lesson(name: str) -> None:
+    visit = visit_to(find_lesson(name))
+    # Edits rerun the player alone, unless the table is open and has to follow them.
+    (_player if st.session_state.get("show-table") else st.fragment(_player))(visit)
+    with st.container(key="below"):
+        if visit.lesson.takes:
+            data_section(visit)
+            table_section(visit)
+        if visit.lesson.experiment:
+            experiment_section(visit, visit.lesson.experiment)
+
+
+def _player(visit: Visit) -> None:
+    mount(f"player-{visit.lesson.name}", visit.reply, visit.answer)

@@ -1,0 +1,24 @@
+"""The app's pages and their common frame."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from lso_viz.scenes.catalog import chapters, find_lesson
+
+_FRAME_STYLES = Path(__file__).with_name("frame.css")
+
+
+def page_of(lesson: str) -> str:
+    return f"pages/{find_lesson(lesson).name.replace('-', '_')}.py"
+
+
+def run_current_page() -> None:
+    st.set_page_config(layout="wide", page_icon="📐")
+    sections = {"": [st.Page("pages/home.py", title="lso-viz", default=True)]} | {
+        title: [st.Page(page_of(each.name), title=each.title, url_path=each.name) for each in lessons]
+        for title, _, lessons in chapters()
+    }
+    page = st.navigation(sections, position="top")
+    st.html(_FRAME_STYLES)
+    page.run()

@@ -1,0 +1,47 @@
+"""Sets up .venv if need be, then runs the app (`python run.py`) or the tests (`python run.py test`).
+
+Further arguments go to `lso-viz` or to `pytest`.
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent
+VENV = CHECKOUT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extras: str) -> None:
+    """Installs the project, unless that was done for this pyproject.toml: later starts need no network."""
+    stamp, wanted = VENV / f"installed{extras}", (CHECKOUT / "pyproject.toml").read_bytes()
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print(f"Installing into {VENV}. This takes a minute or two, once.", flush=True)
+    if not PYTHON.exists():
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "-e", f".{extras}"], cwd=CHECKOUT, check=True)
+    stamp.write_bytes(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("lso-viz needs Python 3.11 or later.")
+    if arguments[:1] == ["test"]:
+        install("[dev]")
+        return subprocess.call(
+            [PYTHON, "-m", "pytest", "-n", "auto", "--install-browser", *arguments[1:]], cwd=CHECKOUT
+        )
+    install("")
+    return subprocess.call([PYTHON, "-m", "lso_viz.cli", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except subprocess.CalledProcessError:
+        sys.exit("The installation failed; pip's message is above.")
+    except KeyboardInterrupt:
+        sys.exit(130)

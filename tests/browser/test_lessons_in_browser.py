@@ -1,0 +1,47 @@
+import pytest
+
+import lso_viz
+from lso_viz.data.tables import PointTable
+from lso_viz.scenes.catalog import find_lesson
+from lso_viz.scenes.scene import Scene
+from tests.browser.driver import Reader, serving
+
+OVERFLOWING = """() => [".narration", ".legend", ".sidebar", ".bar"].filter((name) => {
+  const node = document.querySelector(`.player ${name}`);
+  return node.scrollHeight > node.clientHeight + 2 || node.scrollWidth > node.clientWidth + 2
+    || node.getBoundingClientRect().bottom > innerHeight;
+})"""
+
+
+@pytest.mark.parametrize("name", lso_viz.LESSONS)
+def test_a_lesson_opens_on_a_cold_server_steps_both_ways_and_follows_a_drag(context, name):
+    scene = Scene.start(find_lesson(name))
+    steps = scene.walkthrough().steps
+    with serving() as url, context.new_page() as page:
+        reader = Reader(page, url).open(name)
+        opening = reader.picture()
+        for number, step in enumerate(steps, 1):
+            assert page.locator(".player").get_by_role("status").text_content() == step.narration
+            assert page.evaluate(OVERFLOWING) == [], f"step {number} does not fit one screen"
+            reader.press("PageDown")
+        reader.press(*["ArrowLeft"] * len(steps))
+        assert (reader.step, reader.picture()) == (1, opening)
+
+        editable = [number for number, step in enumerate(steps, 1) if step.panels[0].editable]
+        if isinstance(scene.table, PointTable) and editable:
+            reader.slider.fill(str(editable[-1]))
+            before, root = reader.picture(), scene.run().root
+            reader.drag(scene.run().points[0], root.low + root.side * 0.43)
+            assert reader.picture() != before
+            page.wait_for_url("**edits=m*")
+        assert reader.faults == []
+
+
+def test_the_home_page_has_a_picture_and_a_link_for_each_lesson(reader):
+    reader.page.goto(reader.url)
+    for name in lso_viz.LESSONS:
+        card = reader.page.locator(f"a.card[href='{name}']")
+        card.scroll_into_view_if_needed()
+        card.locator(".mlayer > g").first.wait_for(state="attached")
+    reader.page.locator("a.card[href='quadtree']").click()
+    assert reader.settle().text("h1") == "Quadtrees"
