@@ -1,0 +1,1 @@
+"""Nearest neighbors, Voronoi cells, dimension reduction, and single linkage with its barcode."""
