@@ -1,0 +1,1 @@
+"""Locality-sensitive hashing, and the k closest pairs by climbing tries of hash codes."""
