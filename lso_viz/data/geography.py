@@ -1,10 +1,11 @@
 """Longitude and latitude, laid flat in kilometers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from lso_viz.core.inputs import Floats
+from lso_viz.core.inputs import Floats, InputError
 from lso_viz.data.tables import PointTable
 
 EARTH_RADIUS_KM = 6371.0088
@@ -12,10 +13,25 @@ EARTH_RADIUS_KM = 6371.0088
 WIDEST_REGION = np.radians(60)
 
 
+def check_degrees(coords: Floats, place: Callable[[int, int], str]) -> None:
+    """Refuses what is not a longitude and a latitude. `place` names a row and a column of `coords`."""
+    if coords.shape[1] != 2:
+        raise InputError(f"Degrees come as longitude and latitude, not as {coords.shape[1]} coordinates.")
+    # Longitudes run from -180 to 180, or from 0 to 360.
+    if (faults := np.argwhere((coords < [-180, -90]) | (coords > [360, 90]))).size:
+        row, axis = faults[0].tolist()
+        allowed = ("a longitude, from −180 to 360", "a latitude, from −90 to 90")[axis]
+        raise InputError(
+            f"{place(row, axis)}: {coords[row, axis]:.15g} is not {allowed}. "
+            "If the columns are swapped, swap their names; if they are not degrees, name them x and y."
+        )
+
+
 def lay_flat(table: PointTable) -> PointTable:
     """A table in degrees as a map in kilometers, with a note that says so. Other tables pass through."""
     if table.unit != "degrees":
         return table
+    check_degrees(table.coords, lambda row, axis: f"Row {row}, column {axis}")
     longitude, latitude = np.radians(table.coords.T)
     on_sphere = _unit_vectors(longitude, latitude)
     x, y, z = on_sphere.mean(axis=0)

@@ -1,84 +1,82 @@
-"""Reading a table of points from delimited text."""
+"""Reading points from a file."""
 
-import csv
-import io
-import os
 from collections.abc import Sequence
-from pathlib import Path
+from itertools import chain
 
 import numpy as np
 
-from lso_viz.core.inputs import LARGEST_COORDINATE, InputError
+from lso_viz.core.inputs import Floats, InputError
+from lso_viz.data.choice import ColumnChoice, choose_columns
+from lso_viz.data.columns import Column, Sheet, sheet_of
+from lso_viz.data.content import FilePath, quoted, read_content
+from lso_viz.data.formats import grid_of
+from lso_viz.data.geography import check_degrees
+from lso_viz.data.headings import LATITUDES, LONGITUDES, name_and_unit, plain
+from lso_viz.data.labels import as_classes, as_label
 from lso_viz.data.tables import PointTable
-
-LONGITUDES = ("longitude", "lon", "lng", "long")
-LATITUDES = ("latitude", "lat")
-CLASSES = ("class",)
-IDENTIFIERS = ("id", "index", "")
+from lso_viz.data.totals import check_sums, refuse_named_totals
+from lso_viz.data.values import checked_values
 
 
-def read_points(path: str | os.PathLike[str], columns: Sequence[str] | None = None) -> PointTable:
-    """The points in a CSV or TSV file. `columns` names the coordinates; see docs/data.md for the default."""
-    try:
-        content = Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    return parse_points(content, columns)
+def read_points(
+    path: FilePath,
+    columns: Sequence[str | int] | None = None,
+    *,
+    header: bool | None = None,
+    decimal: str | None = None,
+) -> PointTable:
+    """The points in a CSV, TSV, space-separated, .xlsx, .npy or JSON file, as `.coords`, `.labels` and `.classes`.
+
+    `columns` gives the coordinates by name or by position from 0. By default they are x, y and z; or else
+    longitude and latitude, which stay in degrees; or else all numeric columns but an id, index or class.
+    `header` and `decimal` ("." or ",") settle what a file leaves open. `.note` says which rows were left out
+    as titles or comments. A cell that is not a finite number raises `InputError`, with its row and column.
+    """
+    return parse_points(read_content(path), columns, header=header, decimal=decimal)
 
 
-def parse_points(content: bytes, columns: Sequence[str] | None = None) -> PointTable:
+def parse_points(
+    content: bytes,
+    columns: Sequence[str | int] | None = None,
+    *,
+    header: bool | None = None,
+    decimal: str | None = None,
+) -> PointTable:
     """`read_points` for a file's content."""
-    try:
-        text = content.decode("utf-8-sig")
-        delimiter = max(",;\t", key=text.strip().partition("\n")[0].count)
-        rows = [row for row in csv.reader(io.StringIO(text), delimiter=delimiter) if "".join(row).strip()]
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise InputError(f"This is not a UTF-8 text table: {error}.") from None
-    has_header = bool(rows) and not any(_is_number(cell) for cell in rows[0])
-    if len(rows) <= has_header:
-        raise InputError("The table has no rows of points.")
-    header = [name.strip() for name in rows.pop(0)] if has_header else [str(i + 1) for i in range(len(rows[0]))]
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(header):
-            raise InputError(f"Row {number} has {len(row)} cells, but the table has {len(header)} columns.")
-    names = [name.lower() for name in header]
-    cells = [[cell.strip() for cell in column] for column in zip(*rows, strict=True)]
-    numeric = [2 * sum(map(_is_number, column)) >= len(column) for column in cells]
-    chosen, unit = _coordinate_columns(names, numeric, columns)
-    for index in chosen:
-        for number, cell in enumerate(cells[index], 1):
-            if not (_is_number(cell) and abs(float(cell)) <= LARGEST_COORDINATE):
-                raise InputError(f"Row {number}, column {header[index]}: {cell!r} is not a finite number.")
-    texts = [i for i, name in enumerate(names) if not numeric[i] and name not in CLASSES and i not in chosen]
-    return PointTable(
-        coords=np.array([cells[index] for index in chosen], dtype=np.float64).T.copy(),
-        labels=cells[texts[0]] if texts else None,
-        classes=next((cells[i] for i, name in enumerate(names) if name in CLASSES), None),
-        columns=[header[index] for index in chosen],
-        unit=unit,
-    )
+    sheet = sheet_of(grid_of(content), header)
+    return points_in(sheet, choose_columns(sheet, columns), decimal)
 
 
-def _coordinate_columns(names: list[str], numeric: list[bool], asked: Sequence[str] | None) -> tuple[list[int], str]:
-    if asked is not None:
-        if missing := [name for name in asked if name.lower() not in names]:
-            raise InputError(f"There is no column {missing[0]!r}. The columns are: {', '.join(names)}.")
-        chosen = [names.index(name.lower()) for name in asked]
-    elif "x" in names and "y" in names:
-        chosen = [names.index(axis) for axis in "xyz" if axis in names]
-    elif set(names) & set(LONGITUDES) and set(names) & set(LATITUDES):
-        chosen = [next(i for i, name in enumerate(names) if name in kind) for kind in (LONGITUDES, LATITUDES)]
-    else:
-        chosen = [i for i, name in enumerate(names) if numeric[i] and name not in CLASSES + IDENTIFIERS]
-    if not chosen:
-        raise InputError("No column holds numbers to use as coordinates.")
-    on_globe = len(chosen) == 2 and names[chosen[0]] in LONGITUDES and names[chosen[1]] in LATITUDES
-    return chosen, "degrees" if on_globe else ""
+def points_in(sheet: Sheet, choice: ColumnChoice, decimal: str | None = None) -> PointTable:
+    by_title = {column.title: column for column in sheet.columns}
+    axes = [by_title[title] for title in choice.coordinates]
+    if not axes:
+        raise InputError("Choose at least one column as a coordinate.")
+
+    def place(row: int, axis: int) -> str:
+        return f"Row {sheet.row_numbers[row]}, column {quoted(axes[axis].title)}"
+
+    refuse_named_totals(sheet)
+    values = checked_values(_row_by_row(axes), lambda at: place(*divmod(at, len(axes))), sheet.delimiter, decimal)
+    coords = values.reshape(-1, len(axes))
+    labels = [as_label(cell) for cell in by_title[choice.labels].texts] if choice.labels else None
+    classes = as_classes(by_title[choice.classes].texts) if choice.classes else None
+    notes = sheet.notes + check_sums(sheet, coords, labels)
+    titles, unit = [as_label(column.title) for column in axes], _unit(axes)
+    if unit == "degrees":
+        check_degrees(coords, place)
+    return PointTable(coords, labels, classes, titles, unit, " ".join(notes))
 
 
-def _is_number(cell: str) -> bool:
-    try:
-        float(cell)
-    except ValueError:
-        return False
-    return True
+def _row_by_row(columns: list[Column]) -> list[str] | Floats:
+    if isinstance(columns[0].cells, np.ndarray):
+        return np.column_stack([column.cells for column in columns]).ravel()
+    return list(chain.from_iterable(zip(*(column.texts for column in columns), strict=True)))
+
+
+def _unit(axes: list[Column]) -> str:
+    """The unit that all headings share, as in "x (km)"."""
+    if len(axes) == 2 and plain(axes[0].heading) in LONGITUDES and plain(axes[1].heading) in LATITUDES:
+        return "degrees"
+    unit, *others = {as_label(name_and_unit(column.heading)[1]) for column in axes}
+    return "" if others else "°" if unit == "degrees" else unit

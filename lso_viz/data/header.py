@@ -1,0 +1,129 @@
+"""Finding where a table's points begin, and which row names the columns."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from lso_viz.core.inputs import InputError
+from lso_viz.data.grid import Row
+from lso_viz.data.headings import is_never_coordinate, names_coordinates
+from lso_viz.data.margins import has_numeral, usual_width
+from lso_viz.data.numerals import holds_numbers, is_missing, is_numeral, is_word
+
+MOST_TITLE_ROWS = 50
+
+
+def split_header(rows: list[Row], has_header: bool | None, spaced: bool) -> tuple[list[Row], Row | None, list[Row]]:
+    """The titles, the header and the points. A row that may be a faulty point counts as a point."""
+    top = rows[: MOST_TITLE_ROWS + 150]
+    if (position := _worded_header(top, spaced)) is not None and has_header is not False:
+        return rows[:position], rows[position], rows[position + 1 :]
+    start = _titles(top, spaced)
+    first, body = rows[start], rows[start + 1 :]
+    if has_header is None:
+        has_header = bool(body) and _is_numbered_header(first, body[:200])
+    return (rows[:start], first, body) if has_header else (rows[:start], None, rows[start:])
+
+
+def cells_at(rows: Sequence[Row], column: int) -> list[str]:
+    return [row.cells[column] if column < len(row.cells) else "" for row in rows]
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Whether these are 0, 1, 2, ... or 1, 2, 3, ..."""
+    return any(all(cell == str(row) for row, cell in enumerate(cells, first)) for first in (0, 1))
+
+
+def are_whole(cells: Sequence[str]) -> bool:
+    return all(map(str.isdecimal, cells))
+
+
+def _worded_header(rows: list[Row], spaced: bool) -> int | None:
+    """The first row that names the coordinates, or else a row of words as wide as the points below it."""
+    numeric = _numeric_columns(rows)
+    found = None
+    for position, row in enumerate(rows[: MOST_TITLE_ROWS + 1]):
+        cells = row.cells
+        words = [cell for cell in cells if is_word(cell)]
+        if _could_be_point(row, numeric) and not (names_coordinates(cells) and _words_over(row, numeric) > 1):
+            break
+        # R leaves the column of row names without a heading.
+        if (
+            len(cells) >= max(numeric, default=0)
+            and names_coordinates(cells)
+            and not (spaced and len(cells) > usual_width(rows) > 0)
+        ):
+            return position
+        named = _words_over(row, numeric) or not numeric or (len(cells) == max(numeric) and len(cells) > 1)
+        wide = len(cells) > max(numeric, default=0) or len(cells) == max(numeric) > 1
+        if words and named and wide and not has_numeral(row):
+            set_apart = found is not None and rows[found + 1].number > rows[found].number + 1
+            misfit = found is not None and len(rows[found].cells) != len(cells) == usual_width(rows)
+            found = position if found is None or set_apart or misfit else found
+    return found
+
+
+def _numeric_columns(rows: list[Row]) -> list[int]:
+    width = usual_width(rows[len(rows) // 2 :]) or usual_width(rows)
+    points = [row for row in rows if len(row.cells) >= width and has_numeral(row)][-20:]
+    return [column for column in range(width) if holds_numbers(cells_at(points, column))]
+
+
+def _words_over(row: Row, numeric: list[int]) -> int:
+    return sum(is_word(row.cells[column]) for column in numeric if column < len(row.cells))
+
+
+def _could_be_point(row: Row, numeric: list[int]) -> bool:
+    """Titles and "Exported, 2024" start with a word, and lack numbers where points have them."""
+    over_numbers = [row.cells[column] if column < len(row.cells) else "" for column in numeric]
+    return is_numeral(row.cells[0]) or (bool(numeric) and all(map(is_numeral, over_numbers)))
+
+
+def _titles(rows: list[Row], spaced: bool) -> int:
+    """How many titles stand above a table without a header of words."""
+    width = usual_width(rows)
+    labeled = not holds_numbers([row.cells[0] for row in rows if has_numeral(row)])
+    for position, row in enumerate(rows[:MOST_TITLE_ROWS]):
+        line = " ".join(row.cells)
+        prose = len(row.cells) == 1 < width or (spaced and len(row.cells) != width and not has_numeral(row))
+        set_apart = position + 1 < len(rows) and rows[position + 1].number > row.number + 1
+        # A lone word above labeled points may be a point without its coordinates.
+        if not (prose and is_word(line) and (set_apart or not labeled or line.count(" ") > 1)):
+            return position if position < len(rows) else 0
+    return 0
+
+
+def _is_numbered_header(first: Row, body: list[Row]) -> bool:
+    """Whether a row with numbers holds names, as pandas' 0, 1, 2 does. Where it could be either, this asks."""
+    numeric = [column for column in range(len(first.cells)) if holds_numbers(cells_at(body, column))]
+    if first.cells[0] == "":
+        numeric = [column for column in numeric if column]
+    numbered = [column for column in numeric if not is_word(first.cells[column])]
+    over = [first.cells[column] for column in numbered]
+    below = [cell for column in numbered for cell in cells_at(body, column) if not is_missing(cell)]
+    keyword = any(map(is_never_coordinate, first.cells))
+    doubt = keyword or _are_years(over)
+    if over and over[0] == "0" and counts_rows(over):
+        index = cells_at(body, 0)
+        decimals = bool(below) and not any(cell.lstrip("-").isdecimal() for cell in below)
+        if keyword or (
+            first.cells[0] == ""
+            and (counts_rows(index) or not holds_numbers(index) or (are_whole(index) and (decimals or len(over) > 1)))
+        ):
+            return True
+        # Whatever wrote the long decimals below would not have written a point as 0,1.
+        signs = decimals * (min(len(over), 3) - 1 + (median(map(len, below or [""])) > 9))
+        if signs > 1:
+            return True
+        doubt = doubt or signs == 1
+    if doubt:
+        raise InputError(
+            f"Row {first.number} could be a point or the names of the columns. "
+            "Say which under “First row”, or with header=True or header=False, or name the columns x and y."
+        )
+    return False
+
+
+def _are_years(cells: Sequence[str]) -> bool:
+    years = [int(cell) for cell in cells if len(cell) == 4 and cell.isdecimal() and "1900" <= cell <= "2100"]
+    return len(years) == len(cells) > 2 and {later - year for year, later in pairwise(years)} in ({1}, {5}, {10})

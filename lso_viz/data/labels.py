@@ -1,0 +1,33 @@
+"""Labels on their way into and out of files."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+# Spreadsheets run a cell that starts like this. An apostrophe in front makes it text.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
+
+
+def guarded(text: str) -> str:
+    """Text as a CSV cell that no spreadsheet takes for a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def as_label(cell: str) -> str:
+    """A cell as one printable line, without the guard that `guarded` adds."""
+    if not (cell.isascii() and cell.isprintable()):
+        cell = " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub("", cell)).split())
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
+def as_classes(cells: Sequence[str]) -> list[str]:
+    """Labels, where "Red", "RED" and "red." all take the most common spelling."""
+    usual: dict[str, str] = {}
+    spelling = {}
+    for cell, _ in Counter(cells).most_common():
+        label = as_label(cell)
+        spelling[cell] = usual.setdefault(unicodedata.normalize("NFKC", label).casefold().removesuffix("."), label)
+    # Two spellings and nothing else, as "a" and "A", are two classes.
+    return [spelling[cell] if len(usual) > 1 else as_label(cell) for cell in cells]

@@ -1,0 +1,23 @@
+"""Reading lines of text from a file."""
+
+from lso_viz.core.inputs import InputError
+from lso_viz.data.content import FilePath, as_text, read_content
+from lso_viz.data.formats import is_binary
+from lso_viz.data.limits import check_size
+from lso_viz.data.tables import TextTable
+
+
+def read_lines(path: FilePath) -> TextTable:
+    """The lines of a text file as `.lines`, without their outer spaces. Empty lines are left out."""
+    return parse_lines(read_content(path))
+
+
+def parse_lines(content: bytes) -> TextTable:
+    """`read_lines` for a file's content."""
+    if is_binary(content):
+        raise InputError("The file is not plain text. Save it as .txt, with one item a line.")
+    lines = as_text(content).splitlines()
+    check_size(rows=len(lines))
+    if not (filled := [line.strip() for line in lines if line.strip()]):
+        raise InputError("The file holds no lines of text.")
+    return TextTable(filled)

@@ -1,0 +1,56 @@
+"""Noticing a row of totals, which is not a point."""
+
+import re
+
+import numpy as np
+
+from lso_viz.core.inputs import Floats, InputError
+from lso_viz.data.columns import Sheet
+from lso_viz.data.content import quoted
+
+_TOTAL = re.compile(
+    r"((grand|sub)[ -]?)?(totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|合计|合計|σ):?", re.IGNORECASE
+)
+_MEAN = re.compile(r"(mean|average|avg|all|overall):?", re.IGNORECASE)
+
+
+def refuse_named_totals(sheet: Sheet) -> None:
+    """A last row that calls itself a total."""
+    for column in sheet.columns:
+        if len(column.cells) > 1 and isinstance(cell := column.cells[-1], str) and _TOTAL.fullmatch(cell):
+            raise _refusal(sheet.row_numbers[-1], cell)
+
+
+def check_sums(sheet: Sheet, coords: Floats, labels: list[str] | None) -> list[str]:
+    """Refuses a row whose name and numbers both say that it sums up others. If only the numbers do, notes it."""
+    if len(coords) < 3:
+        return []
+    last = len(coords) - 1
+    if labels:
+        start = 0
+        for row in (row for row, label in enumerate(labels) if len(label) < 13 and _TOTAL.fullmatch(label)):
+            for part in coords[start:row], coords[:row], coords[row + 1 :]:
+                if len(part) > 1 and _agree(coords[row], part.sum(axis=0)):
+                    raise _refusal(sheet.row_numbers[row], labels[row])
+            start = row + 1
+            if start > 10_000:
+                break
+    is_sum = coords[last].any() and np.allclose(coords[last], coords[:last].sum(axis=0), rtol=1e-6, atol=0)
+    if labels and _MEAN.fullmatch(labels[last]) and (is_sum or _agree(coords[last], coords[:last].mean(axis=0))):
+        raise _refusal(sheet.row_numbers[last], labels[last])
+    if is_sum and labels and (not labels[last] or "total" in labels[last].lower()) and all(labels[:last]):
+        raise _refusal(sheet.row_numbers[last], labels[last])
+    if is_sum and (np.count_nonzero(coords[:last], axis=0) > 1).all():
+        return [f"Row {sheet.row_numbers[last]} is the sum of the others. If it holds totals, delete it."]
+    return []
+
+
+def _agree(shown: Floats, exact: Floats) -> bool:
+    return bool(np.allclose(shown, exact, rtol=0.01, atol=0))  # Totals are often rounded.
+
+
+def _refusal(number: int, name: str) -> InputError:
+    return InputError(
+        f"Row {number}{f' ({quoted(name)})' * bool(name)} looks like totals, not a point. "
+        "Delete the row, or rename it if it is a point."
+    )
