@@ -73,6 +73,16 @@ class Quadtree:
     def children(self, node: int) -> Ints:
         return np.flatnonzero(self.parent == node)
 
+    def leaf_of_rows(self) -> Ints:
+        """`(n,)`: the leaf that holds each row."""
+        leaves = np.flatnonzero(self.is_leaf)
+        leaves = leaves[self.start[leaves].argsort()]
+        return np.repeat(leaves, (self.stop - self.start)[leaves])[self.order.argsort()]
+
+    def breadth_first_order(self) -> Ints:
+        """Rows by the level of their leaf. Unlike `order`, this does not keep a cell's points together."""
+        return np.argsort(self.leaf_of_rows(), kind="stable")
+
     def boxes(self) -> tuple[Floats, Floats]:
         """Every node's lowest corner `(nodes, d)` and side `(nodes,)`, in the points' units."""
         return self.cells_around(self.order[self.start], self.level)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lso_viz.core.cells import Cube, Integers, cell_boxes, common_cell_bits, integer_coordinates, root_cell
+from lso_viz.core.cells import Cube, Integers, common_cell_bits, integer_coordinates, root_cell
 from lso_viz.core.inputs import Floats, Ints, as_integer, as_points, lengths
 from lso_viz.core.traversal import depth_first
 
@@ -58,10 +58,10 @@ class ShiftedQuadtrees:
 
     def cell(self, shift: int, row: int, side_bits: int) -> Cube:
         """The cell of tree `shift` around a row whose integer side is `2^side_bits`."""
-        corner, side = cell_boxes(
-            self.coordinates(shift, [row]), self.bits + 1, np.array([side_bits]), self.tree_root(shift)
-        )
-        return Cube(tuple(corner[0].tolist()), float(side[0]))
+        # Measured from the point, since the root's corner may be too far away to locate a small cell.
+        inside = [int(value) % (1 << side_bits) / (1 << side_bits) for value in self.coordinates(shift, [row])[0]]
+        side = math.ldexp(self.root.side, side_bits - self.bits)
+        return Cube(tuple((self.points[row] - side * np.array(inside)).tolist()), side)
 
     def candidates(self) -> Ints:
         """`(n, count, 2)`: each row's predecessor and successor in each order, or -1 at an end."""

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from lso_viz.core.cells import Cube
 from lso_viz.core.inputs import Floats, Ints
-from lso_viz.figures.palette import CHANGE, FAULT, FIRST, INK, SECOND, STRUCTURE, wash
+from lso_viz.figures.palette import CHANGE, FAULT, FIRST, INK, RESULT, SECOND, STRUCTURE, wash
 from lso_viz.figures.panel import STAGE_HEIGHT, TITLE_HEIGHT, Layer, Panel
 
 LONGEST_LABEL = 14
@@ -135,6 +135,11 @@ def grid_lines(
     vertical = np.column_stack([cuts, 0 * cuts]), np.column_stack([cuts, 0 * cuts + 1])
     starts, ends = (lows + side * np.vstack([end, end[:, ::-1]]) for end in vertical)
     return panel.segments(starts, ends, color, width)
+
+
+def curve(panel: Panel, points: Floats, color: str = RESULT, crowd: int | None = None) -> Layer:
+    """The line through points in their order, thinner the more of them (`crowd`) there are."""
+    return panel.path(points, color, float(np.clip(dot_size(crowd or len(points)) / 4, 1, 3))).raised(5)
 
 
 def rings(panel: Panel, points: ArrayLike, color: str = CHANGE, size: float = 24) -> Layer:

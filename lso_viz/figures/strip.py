@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lso_viz.core.inputs import Floats
+from lso_viz.core.inputs import Floats, Ints
 from lso_viz.figures.palette import CHANGE, FAINT, INK, SHADE, wash
-from lso_viz.figures.panel import STAGE_WIDTH, STRIP_HEIGHT, Layer, Panel
+from lso_viz.figures.panel import STAGE_HEIGHT, STAGE_WIDTH, STRIP_HEIGHT, Layer, Panel
 from lso_viz.figures.plane import LETTER_WIDTH, shorten
 
-WIDEST_SLOT = 72
+WIDEST_SLOT = 110
 NARROWEST_DRAWN_SLOT = 5
+MOST_SLOTS_IN_FULL = 40
+ABOVE_STRIP = STAGE_HEIGHT - STRIP_HEIGHT
 
 
 class Strip:
@@ -23,6 +25,20 @@ class Strip:
         reach = STAGE_WIDTH / self.slot_width / 2
         middle = first + count / 2
         self.panel = Panel(title, STAGE_WIDTH, height, (middle - reach, middle + reach), (-0.2, 1.2))
+
+    @classmethod
+    def around(cls, start: int, stop: int, count: int, title: str) -> "Strip":
+        """All `count` slots if they fit, or else `start:stop` and a few on either side."""
+        if count <= MOST_SLOTS_IN_FULL:
+            return cls(count, title)
+        room = max(3, (stop - start) // 8)
+        first, last = max(start - room, 0), min(stop + room, count)
+        return cls(last - first, f"{title}: places {first + 1:,} to {last:,} of {count:,}", first)
+
+    def filled(self, order: Ints, names: Sequence[str]) -> list[Layer]:
+        """The frame, with the rows of `order` in their slots."""
+        rows = order[self.slots]
+        return [self.frame(), self.entries(self.slots, [names[row] for row in rows], rows)]
 
     def centers(self, slots: ArrayLike, height: float = 0.5) -> Floats:
         across = np.atleast_1d(slots) + 0.5

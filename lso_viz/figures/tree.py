@@ -15,7 +15,7 @@ class TreeDrawing:
     """A panel with a tree laid out on it. Leaves are evenly spaced, each node above the middle of its own.
 
     Node `v` hangs from `parent[v]` (-1 for the root) at row `depth[v]`, above leaves `start[v]:stop[v]` of
-    some left-to-right order. `rows` fixes the number of rows, to compare two trees at one scale.
+    some left-to-right order. `top` and `rows` fix the first row and how many follow, to compare two trees at one scale.
     """
 
     def __init__(
@@ -29,13 +29,14 @@ class TreeDrawing:
         height: int = STAGE_HEIGHT,
         rows: int | None = None,
         axis_title: str = "level",
+        top: int | None = None,
     ) -> None:
         self.parent = parent
         self.is_leaf = np.bincount(parent[parent >= 0], minlength=len(parent)) == 0
         leaf_starts = np.sort(start[self.is_leaf])
         across = (np.searchsorted(leaf_starts, start) + np.searchsorted(leaf_starts, stop) - 1) / 2
         self.at: Floats = np.column_stack([across, depth]).astype(np.float64)
-        top = int(depth.min())
+        top = int(depth.min()) if top is None else top
         bottom = top + max(int(depth.max()) - top if rows is None else rows, 2)
         ticks = list(range(top, bottom + 1, -(-(bottom - top + 1) // 14)))
         axis = {"title": {"text": axis_title, "standoff": 2}, "tickvals": ticks, "gridcolor": FAINT + "80"}

@@ -123,7 +123,8 @@ class Story:
                 f"With this many splits, a step takes all of {levels}: {len(batch):,} cells hold several points, so "
                 f"they split. Of their {len(children):,} occupied quarters, {len(leaves):,} are leaves."
             )
-        told = f"{listed(names, tree.rows(cell))} share this cell of side {self.run.length(self.sides[cell])}, so it splits."
+        side = self.run.length(self.sides[cell])
+        told = f"{listed(names, tree.rows(cell))} share this cell of side {side}, so it splits."
         if len(children) == 1:
             return f"{told} They all land in the same quarter: the node gets one child, and nothing is separated."
         alone = tree.order[tree.start[leaves]]
@@ -202,13 +203,11 @@ class Story:
         pair = closest_distinct_pair(run.points)
         deepest = depth_bound(run.root.side, pair[2]) if pair else 0
         most_nodes = 2 * len(run.points) - 1
-        leaves = np.flatnonzero(tree.is_leaf)
-        leaves = leaves[tree.start[leaves].argsort()]
-        own = np.repeat(leaves, (tree.stop - tree.start)[leaves])
-        offsets = (run.points[tree.order] - self.corners[own]) / self.sides[own, None]
+        own = tree.leaf_of_rows()
+        offsets = (run.points - self.corners[own]) / self.sides[own, None]
         slack = 8 * np.spacing(np.abs(run.root.bounds).max()) / self.sides[own, None]
-        strays = tree.order[(np.abs(offsets - 0.5) > 0.5 + slack).any(axis=1)]
-        filed = not len(strays) and len(leaves) == len(np.unique(run.points, axis=0))
+        strays = np.flatnonzero((np.abs(offsets - 0.5) > 0.5 + slack).any(axis=1))
+        filed = not len(strays) and tree.is_leaf.sum() == len(np.unique(run.points, axis=0))
         told = "All the points coincide, so the root is already a leaf."
         worst = []
         if pair:
@@ -220,7 +219,7 @@ class Story:
             )
             worst = [
                 rings(self.plane, run.points[[i, j]], BOUND).named("the closest pair"),
-                rings(self.drawing.panel, self.drawing.at[own[np.isin(tree.order, (i, j))]], BOUND, 34),
+                rings(self.drawing.panel, self.drawing.at[own[[i, j]]], BOUND, 34),
             ]
         self.board.stage(self.plane, self.drawing.panel)
         self.board.check(

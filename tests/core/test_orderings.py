@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
 from lso_viz import InputError, OrderingFamily, ShiftedQuadtrees, path_joining, walecki_paths
+from lso_viz.core.locality import measured_eps
 from tests.core.oracles import fractions, is_local, recursive_order, zigzag
 from tests.point_sets import AWKWARD, unit_points
 
@@ -124,3 +125,14 @@ def test_adjacent_pairs_are_the_neighbors_in_all_orderings(points, grid):
 def test_bad_options_are_refused(options, cause):
     with pytest.raises(InputError, match=cause):
         OrderingFamily([[0, 0]], **options)
+
+
+@given(unit_points(most=10), st.sampled_from([2, 4]))
+def test_measured_eps_is_the_least_for_which_the_witness_is_local(points, grid):
+    points = np.unique(points, axis=0)
+    family = OrderingFamily(points, grid=grid)
+    i, j = np.triu_indices(len(points), 1)
+    for a, b, eps in zip(i, j, measured_eps(family, i, j)[0], strict=True):
+        order = family.order(family.witness(a, b))
+        assert is_local(points, order, a, b, eps * (1 + 1e-9))
+        assert eps == 0 or not is_local(points, order, a, b, eps * (1 - 1e-9))

@@ -1,0 +1,95 @@
+"""The complete graph on n items in three views: a circle, its adjacency matrix, and a square grid of cells."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lso_viz.core.cells import Cube
+from lso_viz.core.inputs import Floats, Ints
+from lso_viz.figures.palette import FAINT, INK, PAPER, SHADE, STRUCTURE, wash
+from lso_viz.figures.panel import TITLE_HEIGHT, Layer, Panel
+from lso_viz.figures.plane import plane, squares
+from lso_viz.figures.strip import ABOVE_STRIP
+
+HEADING_ROOM = 28
+
+
+def pair_ids(a: ArrayLike, b: ArrayLike, n: int) -> Ints:
+    return np.asarray(np.minimum(a, b) * n + np.maximum(a, b))
+
+
+class ItemView:
+    """Items at fixed places, with edges between them. Items link as "item", edges as "pair"."""
+
+    def __init__(self, panel: Panel, at: Floats, size: float) -> None:
+        self.panel, self.at, self.size = panel, at, size
+
+    @classmethod
+    def circle(cls, n: int) -> "ItemView":
+        """Item 0 at the top, the others clockwise."""
+        angles = 2 * np.pi * np.arange(n) / n
+        panel = plane(Cube((-1.0, -1.0), 2.0), f"All pairs of {n} items", ABOVE_STRIP, editable=False, pad=0.09)
+        return cls(panel, np.column_stack([np.sin(angles), np.cos(angles)]), min(36, 900 / n))
+
+    @classmethod
+    def grid(cls, n: int) -> "ItemView":
+        """Items in reading order, at the centers of unit cells."""
+        side = math.isqrt(n)
+        panel = plane(Cube((0.0, 0.0), float(side)), f"A cell's {side} × {side} children", ABOVE_STRIP, editable=False)
+        return cls(panel, np.column_stack([np.arange(n) % side + 0.5, side - 0.5 - np.arange(n) // side]), 36)
+
+    def cells(self) -> Layer:
+        return squares(self.panel, self.at - 0.5, 1, SHADE, STRUCTURE)
+
+    def items(self, names: Sequence[str]) -> list[Layer]:
+        discs = self.panel.dots(self.at, PAPER, self.size, edge=INK, edge_width=1.5).linked("item")
+        return [discs, self.panel.text(self.at, names, INK, self.size * 0.56)]
+
+    def edges(self, a: ArrayLike, b: ArrayLike, color: str, width: float) -> Layer:
+        edges = self.panel.segments(self.at[np.asarray(a)], self.at[np.asarray(b)], color, width)
+        return edges.linked("pair", pair_ids(a, b, len(self.at)))
+
+    def ring(self, items: ArrayLike, color: str, symbol: str = "circle") -> Layer:
+        return self.panel.dots(
+            self.at[np.asarray(items)], color, self.size + 6, f"{symbol}-open", edge_width=3.5
+        ).raised()
+
+
+class PairMatrix:
+    """Row a, column b stands for the pair of items a and b."""
+
+    def __init__(self, n: int, title: str) -> None:
+        self.n = n
+        side = ABOVE_STRIP - TITLE_HEIGHT
+        cell = (side - HEADING_ROOM - 4) / n
+        self.heading = -HEADING_ROOM / cell
+        span = self.heading, n + 4 / cell
+        self.panel = Panel(title, side, ABOVE_STRIP, span, span[::-1])
+        self.font = min(20.0, 0.62 * cell)
+
+    def frame(self) -> list[Layer]:
+        n, panel = self.n, self.panel
+        a, b = np.triu_indices(n, 1)
+        shown = np.arange(0, n, 1 if n <= 20 else 2)
+        away = np.full(len(shown), self.heading / 2)
+        headings = np.vstack([np.column_stack([shown + 0.5, away]), np.column_stack([away, shown + 0.5])])
+        return [
+            self._cells(a, b, None, FAINT, 1).linked("pair", np.tile(pair_ids(a, b, n), 2)),
+            panel.text(headings, np.tile(shown, 2), INK, float(np.clip(self.font, 13, 17))).linked(
+                "item", np.tile(shown, 2)
+            ),
+        ]
+
+    def filled(self, a: ArrayLike, b: ArrayLike, color: str, text: object) -> list[Layer]:
+        """Some pairs in a color, with `text` in each if it can be read."""
+        cells = self._cells(a, b, wash(color, 0.3), color, 0)
+        centers = cells.outline[:, :2] + 0.5
+        return [cells, self.panel.text(centers, [text] * len(centers), INK, self.font)] if self.font >= 11 else [cells]
+
+    def outlined(self, a: ArrayLike, b: ArrayLike, color: str) -> Layer:
+        return self._cells(a, b, None, color, 3 if self.n <= 16 else 2).raised(3)
+
+    def _cells(self, a: ArrayLike, b: ArrayLike, fill: str | None, color: str, width: float) -> Layer:
+        return squares(self.panel, np.column_stack([np.append(a, b), np.append(b, a)]), 1, fill, color, width)

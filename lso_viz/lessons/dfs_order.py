@@ -1,0 +1,329 @@
+"""A depth-first traversal fills a strip and draws a curve; every cell becomes an interval."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from lso_viz.core.inputs import Ints
+from lso_viz.core.quadtree import Quadtree, dfs_order
+from lso_viz.figures.chart import Plot, Series, axis
+from lso_viz.figures.palette import CHANGE, FAULT, FIRST, PAPER, RESULT, SECOND, group_color, wash
+from lso_viz.figures.panel import Layer
+from lso_viz.figures.plane import (
+    crosses,
+    curve,
+    data_points,
+    grid_lines,
+    plane,
+    role_mark,
+    shorten,
+    squares,
+    tinted_squares,
+)
+from lso_viz.figures.strip import ABOVE_STRIP, Strip
+from lso_viz.figures.tree import TreeDrawing
+from lso_viz.lessons._quadtrees import CITIES, CLUSTERS, LATTICE, TWELVE, cell_names, near_pairs, tree_nodes
+from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
+from lso_viz.story.settings import Choice, Switch
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.walkthrough import Check, Question, Walkthrough
+from lso_viz.story.words import counted, listed
+
+MOST_VISITS = 40
+DEEPEST_CHECKED_LEVEL = 40
+QUARTERS = ("lower left", "lower right", "upper left", "upper right")
+CHILD_ORDERS = {"z": (0, 1, 2, 3), "n": (0, 2, 1, 3), "u": (2, 0, 1, 3), "x": (0, 3, 1, 2)}
+
+PSEUDOCODE = (
+    "visit(cell):",
+    "  if the cell is a leaf:",
+    "    append its point to the order",
+    "  else for each child, in a fixed order:",
+    "    visit(child)",
+)
+
+
+class Story:
+    def __init__(self, run: Run, child_order: str, breadth_first: bool) -> None:
+        self.run, self.board = run, Storyboard(run, *PSEUDOCODE)
+        self.visits, self.breadth_first = CHILD_ORDERS[child_order], breadth_first
+        self.tree = tree = Quadtree(run.points, run.root, self.visits)
+        self.corners, self.sides = tree.boxes()
+        self.order = tree.breadth_first_order() if breadth_first else tree.order
+        self.place = np.argsort(self.order)
+        self.plane = plane(run.root, height=ABOVE_STRIP)
+        self.drawing = TreeDrawing(tree.parent, tree.level, tree.start, tree.stop, "The quadtree", 590, ABOVE_STRIP)
+        self.strip = Strip(len(self.order), "The order")
+        self.board.names["cell"] = cell_names(run, tree)
+
+    def open(self) -> None:
+        run, board, tree = self.run, self.board, self.tree
+        inner = ~tree.is_leaf
+        board.stage(self.plane, self.drawing.panel, self.strip.panel)
+        board.keep(
+            data_points(self.plane, run.points, run.names),
+            squares(self.plane, run.root.low, run.root.side),
+            grid_lines(self.plane, self.corners[inner], self.sides[inner], width=1.2 if len(tree) < 200 else 0.4),
+            squares(self.plane, self.corners, self.sides).linked("cell").unseen(),
+            tree_nodes(run, tree, self.drawing, np.arange(len(tree))),
+            self.strip.frame(),
+            []
+            if self.breadth_first
+            else self.strip.spans(tree.start, tree.stop, None, RESULT, 0).linked("cell").unseen(),
+        )
+        board.step(
+            "On a line, nearness is easy: sort, and look at the neighbors. The plane has no such order of its own. "
+            "Can a quadtree give us one, and does it keep close points close?"
+        )
+        centers = run.root.low + run.root.side * (
+            0.25 + np.array([(child & 1, child >> 1) for child in self.visits]) / 2
+        )
+        board.chapter("Traverse")
+        board.step(
+            f"Fix an order for the four quarters of any cell: {', '.join(QUARTERS[child] for child in self.visits)}. "
+            + (
+                "With the switch on, we go level by level instead of finishing one quarter before the next."
+                if self.breadth_first
+                else "A depth-first traversal finishes everything in one quarter before it enters the next."
+            ),
+            self.plane.path(centers, CHANGE, 4).raised(25).named("the order of the quarters"),
+            self.plane.dots(centers, CHANGE, 30).raised(16),
+            self.plane.text(centers, "1234", PAPER, 20, bold=True).raised(7),
+            line=4,
+        )
+
+    def stops(self) -> tuple[Ints, bool]:
+        """Where in the order each step ends, and whether a step is one leaf."""
+        tree, count = self.tree, len(self.order)
+        leaves = np.flatnonzero(tree.is_leaf)
+        ends = np.sort(self.place[tree.order[tree.stop[leaves] - 1]]) + 1
+        if len(leaves) <= MOST_VISITS:
+            return np.append(0, ends), True
+        return np.unique(np.append(0, ends[np.searchsorted(ends, np.linspace(1, count, 17)[1:])])), False
+
+    def traverse(self) -> None:
+        run, board, tree, order = self.run, self.board, self.tree, self.order
+        stops, singly = self.stops()
+        leaves = np.flatnonzero(tree.is_leaf)
+        leaf_places = self.place[tree.order[tree.start[leaves]]]
+        for visit, (start, stop) in enumerate(pairwise(stops.tolist())):
+            rows, reached = order[start:stop], leaves[(start <= leaf_places) & (leaf_places < stop)]
+            if singly and visit == (len(stops) - 1) // 3 > 0:
+                reason = self.tell_visit(int(reached[0]), start)
+                board.ask(Question("Click the point that comes next.", rows.tolist(), reason, kind="point"))
+            path = run.points[order[max(start - 1, 0) : stop]]
+            board.keep(
+                curve(self.plane, path, crowd=len(order)).named("the order so far"),
+                self.strip.entries(np.arange(start, stop), [run.names[row] for row in rows], rows),
+                [] if singly else self.strip.spans(start, stop, wash(RESULT), RESULT, 0).raised(),
+            )
+            board.step(
+                self.tell_visit(int(reached[0]), start)
+                if singly
+                else f"With this many points, a step takes a batch: places {start + 1:,} to {stop:,} of the order, "
+                f"from {listed(run.names, rows[:1])} to {listed(run.names, rows[-1:])}.",
+                tinted_squares(self.plane, self.corners[reached], self.sides[reached]) if singly else [],
+                curve(self.plane, path, CHANGE, len(order) // 2).raised().named("visited now"),
+                self.drawing.edges(self.ancestors(reached), CHANGE, 4).raised(),
+                self.strip.tint(start, stop),
+                line=3,
+            )
+        board.cover(self.plane)
+
+    def ancestors(self, nodes: Ints) -> Ints:
+        """The nodes, and all above them."""
+        tree = self.tree
+        starts = np.sort(tree.start[nodes])
+        return np.flatnonzero(np.searchsorted(starts, tree.start) < np.searchsorted(starts, tree.stop))
+
+    def tell_visit(self, leaf: int, place: int) -> str:
+        tree, names = self.tree, self.run.names
+        who = listed(names, tree.rows(leaf))
+        if self.breadth_first:
+            return f"The next leaf on level {tree.level[leaf]} holds {who}: place {place + 1}."
+        if not place:
+            return f"Always enter the first quarter that holds a point. That leads to {who}, which takes place 1."
+        # The highest cell that begins here is the one that the traversal enters from the side.
+        entered = int(np.flatnonzero(tree.start == place)[0])
+        above = tree.parent[entered]
+        right, up = self.corners[entered] - self.corners[above] > self.sides[entered] / 2
+        finished = tree.order[tree.start[above] : place]
+        whose = "the root" if above == 0 else f"the level-{tree.level[above]} cell"
+        return (
+            f"In {whose}, {listed(names, finished)} {'is' if len(finished) == 1 else 'are'} done. Its next occupied "
+            f"quarter is the {QUARTERS[right + 2 * up]}, {'which holds' if entered == leaf else 'whose first leaf is'} "
+            f"{who}: place {place + 1}."
+        )
+
+    def cell_marks(self, cell: int, color: str) -> list[Layer]:
+        """A cell in all three panels."""
+        places = np.sort(self.place[self.tree.rows(cell)])
+        runs = np.split(places, np.flatnonzero(np.diff(places) > 1) + 1)
+        return [
+            tinted_squares(self.plane, self.corners[cell], self.sides[cell], color),
+            self.drawing.nodes(cell, color, grow=8).raised(-1 if self.tree.is_leaf[cell] else 3),
+            self.strip.tint([run[0] for run in runs], [run[-1] + 1 for run in runs], color),
+        ]
+
+    def show_intervals(self) -> None:
+        tree = self.tree
+        fork = int(np.argmax(tree.child_counts > 1))
+        self.board.chapter("Cells are intervals")
+        self.board.step(
+            "Level by level, the traversal leaves a cell and comes back to it later, so a cell's points are scattered."
+            if self.breadth_first
+            else "The traversal never leaves a cell before it has finished it. So each quarter is one unbroken "
+            "interval of the strip, and so is every smaller cell. Point at any cell or node to see its interval.",
+            [
+                self.cell_marks(cell, group_color(n))
+                for n, cell in enumerate(tree.children(fork) if fork or len(tree) > 1 else [0])
+            ],
+            line=5,
+        )
+
+    def show_parted_neighbors(self) -> None:
+        run, board = self.run, self.board
+        i, j, distances = near_pairs(run.points)
+        if not len(i):
+            return
+        between = np.abs(self.place[i] - self.place[j]) - 1
+        worst = np.lexsort((distances, -between))[0]
+        p, q = sorted((int(i[worst]), int(j[worst])), key=lambda row: self.place[row])
+        board.ask(
+            Question.choose(
+                "Is each point next to its nearest neighbor in this order?",
+                ["Yes", "No"],
+                "No" if between[worst] else "Yes",
+                "A cell boundary can pass between two close points." if between[worst] else "Here it happens to be.",
+            )
+        )
+        board.chapter("Close, yet far apart")
+        near, far = run.names[i[worst]], run.names[j[worst]]
+        board.step(
+            f"{shorten(near)}'s nearest neighbor is {shorten(far)}, only {run.length(distances[worst])} away. "
+            + (
+                f"Yet {counted(int(between[worst]), 'point lies', 'points lie')} between them in the order: a cell "
+                "boundary parts them, and the traversal finishes one side before it starts on the other."
+                if between[worst]
+                else "They are neighbors in the order too. Drag two points to either side of the middle line to part "
+                "them."
+            ),
+            [
+                role_mark(self.plane, run.points[row], role).named(shorten(run.names[row]))
+                for row, role in zip((p, q), "pq", strict=True)
+            ],
+            [self.strip.tint(self.place[row], self.place[row] + 1, color) for row, color in ((p, FIRST), (q, SECOND))],
+            [
+                curve(
+                    self.plane, run.points[self.order[self.place[p] : self.place[q] + 1]], CHANGE, len(self.order) // 2
+                ).raised(),
+                self.strip.tint(self.place[p] + 1, self.place[q]).raised(-1).named("the way from one to the other"),
+            ]
+            if between[worst]
+            else [],
+        )
+
+    def check(self) -> None:
+        """Finds each level's cells anew from the coordinates, and counts their runs in the order."""
+        run, tree = self.run, self.tree
+        along = (run.points[self.order] - run.root.low) / run.root.side
+        cells = split = 0
+        worst = (1, 0, 0)  # runs, level and a place
+        for level in range(min(tree.depth, DEEPEST_CHECKED_LEVEL) + 1):
+            x, y = np.minimum(np.floor(along * 2**level), 2**level - 1).T
+            entries = np.append(0, np.flatnonzero(np.diff(x + 1j * y)) + 1)
+            _, first, runs = np.unique((x + 1j * y)[entries], return_index=True, return_counts=True)
+            cells, split = cells + len(runs), split + int((runs > 1).sum())
+            worst = max(worst, (int(runs.max()), -level, int(entries[first[runs.argmax()]])))
+        pieces, level, row = worst[0], -worst[1], self.order[worst[2]]
+        if split:
+            place = np.flatnonzero(tree.order == row)[0]
+            cell = int(np.flatnonzero((tree.start <= place) & (place < tree.stop) & (tree.level <= level))[-1])
+        else:
+            cell = int(np.argmax((tree.stop - tree.start) * (tree.level == min(2, tree.depth))))
+        members = listed(run.names, tree.rows(cell))
+        self.board.check(
+            Check(
+                "The points of each cell, found from their coordinates, are consecutive.",
+                "1 piece per cell",
+                f"up to {counted(pieces, 'piece')}, in {counted(cells, 'cell')}",
+                not split,
+            ),
+            f"{counted(split, 'cell is', 'cells are')} torn apart. This one, with {members}, falls into {pieces} "
+            f"pieces."
+            if split
+            else f"The check works out every level's cells again, from the coordinates alone. Each of the {cells:,} "
+            f"is one piece of the strip, like this one with {members}.",
+            self.cell_marks(cell, FAULT if split else CHANGE),
+            guilty=crosses(self.plane, run.points[tree.rows(cell)[[0, -1]]]).named("one cell, torn apart"),
+        )
+
+
+def build(run: Run, child_order: str, breadth_first: bool) -> Walkthrough:
+    story = Story(run, child_order, breadth_first)
+    story.open()
+    story.traverse()
+    story.show_intervals()
+    story.show_parted_neighbors()
+    story.check()
+    story.board.results["order"] = {"row": story.order.tolist(), "name": [run.names[row] for row in story.order]}
+    call = "Quadtree(points, bounds, {}).breadth_first_order()" if breadth_first else "dfs_order(points, bounds, {})"
+    return story.board.finish(
+        "Depth-first order turns every cell into an interval, so points in a small common cell stay together. "
+        "But two close points may have no small common cell. The next lesson repairs that by shifting the tree.",
+        code=f"order = lso_viz.{call.format(f'child_order={list(story.visits)}')}\nprint(order)",
+    )
+
+
+def count_places_apart(run: Run, progress: Progress) -> list[Plot]:
+    sizes, worst, typical = [2**power for power in range(5, 16)], [], []
+    for size in sizes:
+        points = np.random.default_rng(size).random((size, 2))
+        place = np.argsort(dfs_order(points, (0, 1)))
+        i, j, _ = near_pairs(points)
+        worst.append(int(np.abs(place[i] - place[j]).max()))
+        typical.append(float(np.median(np.abs(place[i] - place[j]))))
+        progress(math.log2(size) / 15)
+    return [
+        Plot(
+            f"Among {sizes[-1]:,} points, the median point is {typical[-1]:g} from its nearest neighbor in the order, "
+            f"but "
+            f"the unluckiest is {worst[-1]:,} away. Crossing the horizontal middle line skips a third of the Z-order.",
+            axis("points", type="log"),
+            axis("places from a point to its nearest neighbor", type="log"),
+            [
+                Series("worst", sizes, worst),
+                Series("median", sizes, typical),
+                Series("n / 3", sizes, np.divide(sizes, 3), True),
+            ],
+        )
+    ]
+
+
+LESSON = Lesson(
+    name="dfs-order",
+    number=2,
+    title="Depth-first order",
+    summary="Walk the quadtree to put the plane in a line. Cells become intervals, but some neighbors are parted.",
+    statement="In a depth-first order of a quadtree, whatever the order of the children, the points of each cell "
+    "are consecutive. So all that lies between $p$ and $q$ is in their smallest common cell.",
+    paper="Morton, A Computer Oriented Geodetic Data Base and a New Technique in File Sequencing, 1966.",
+    build=build,
+    presets=[TWELVE, LATTICE, CLUSTERS, CITIES],
+    settings=[
+        Choice(
+            "child_order",
+            "Child order",
+            "The order in which the four quarters are visited.",
+            "z",
+            options={"z": "Z (Morton)", "n": "N", "u": "U", "x": "X"},
+        ),
+        Switch("breadth_first", "Breadth first", "Visit the leaves level by level.", breaks=True),
+    ],
+    experiment=Experiment(
+        "how far apart do neighbors land?",
+        "Put random points in Z-order, and count the places between each one and its nearest neighbor.",
+        count_places_apart,
+    ),
+)

@@ -1,0 +1,69 @@
+"""Each default example shows what it is meant to, and each live check notices a bug."""
+
+import numpy as np
+import pytest
+
+import lso_viz
+from lso_viz.core import eps_quadtree, orderings, quadtree, shifts, traversal
+from lso_viz.lessons import walecki
+from lso_viz.lessons._quadtrees import ROOT
+
+
+def narration(name, **settings):
+    return " ".join(step.narration for step in lso_viz.lesson(name, **settings).steps)
+
+
+def test_compression_shortens_the_default_tree_and_tames_the_close_pair():
+    assert "18 nodes are left of 20, at depth 3 instead of 5" in narration("quadtree")
+    # 5.3 and 5.302 first fall into different cells at side 1/256, twelve halvings of 16.
+    assert "at depth 2 instead of 12" in narration("quadtree", preset="close-pair")
+
+
+def test_the_twelve_points_read_in_the_classic_order_and_part_two_neighbors():
+    assert "".join(lso_viz.lesson("dfs-order").results["order"]["name"]) == "hfakeljigbdc"
+    assert "Yet 5 points lie between them" in narration("dfs-order")
+
+
+def test_each_axis_spoils_one_shift_of_the_default_pair():
+    points = lso_viz.preset("shifted-quadtrees").coords
+    assert lso_viz.ShiftedQuadtrees(points, ROOT).common_sides(0, 1).tolist() == [16, 32, 2]
+    assert "Spoiled here: no shift and shift 1/3. Spared: shift 2/3." in narration("shifted-quadtrees")
+
+
+def test_the_default_tree_pulls_apart_into_three():
+    assert "Tree 2 has levels −2, 1, 4" in narration("eps-quadtree")
+
+
+def test_sixteen_items_are_read_off_the_lettered_grid():
+    assert "Path 0 reads ABPCODNEMFLGKHJI" in narration("walecki", n=16)
+
+
+def test_points_from_both_clumps_lie_between_the_default_pair():
+    points = lso_viz.preset("orderings").coords
+    family = lso_viz.OrderingFamily(points, grid=8, bounds=ROOT)
+    assert family.ordering(family.witness(0, 1)) == (1, 1, 31)
+    assert "between p and q (a, d and c) comes from those two subcells" in narration("orderings")
+
+
+def test_the_worst_pair_is_followed_on_request():
+    assert lso_viz.lesson("orderings", worst=True).settings["p"] != lso_viz.lesson("orderings").settings["p"]
+
+
+def off_by_one(function):
+    return lambda *arguments: function(*arguments) + 1
+
+
+@pytest.mark.parametrize(
+    ("lesson", "module", "name", "bug"),
+    [
+        ("quadtree", quadtree, "common_cell_bits", lambda bits: lambda *pair: bits(*pair) - 1),
+        ("dfs-order", traversal, "child_words", lambda words: lambda *arguments: words(*arguments) & 0x33333333),
+        ("shifted-quadtrees", shifts, "common_cell_bits", off_by_one),
+        ("eps-quadtree", eps_quadtree, "grid_bits", off_by_one),
+        ("walecki", walecki, "walecki_paths", lambda paths: lambda n: np.roll(paths(n), 1, axis=1)),
+        ("orderings", orderings, "path_joining", lambda join: lambda a, b, n: (join(a, b, n) + 1) % (n // 2)),
+    ],
+)
+def test_a_small_bug_turns_the_live_check_red(monkeypatch, lesson, module, name, bug):
+    monkeypatch.setattr(module, name, bug(getattr(module, name)))
+    assert not lso_viz.lesson(lesson).check.passed
