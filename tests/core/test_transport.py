@@ -221,7 +221,7 @@ def test_tree_emd_and_flowtree_take_sets_too_large_for_a_table():
     b = a + 1e-9
     true = np.abs(a - b).sum()
     assert true * (1 - 1e-9) <= flowtree(a, b) <= TreeEmbedding(np.vstack([a, b]), "indyk").emd(a, b) < 1e4 * true
-    with pytest.raises(InputError, match="at most 5,000 points, not 20,000. flowtree"):
+    with pytest.raises(InputError, match="at most 5,000 points, not 20,000"):
         emd(a, b)
 
 

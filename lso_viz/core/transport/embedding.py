@@ -164,7 +164,7 @@ class TreeEmbedding:
         """For `(m, s, d)` sets, `(m, terms)` keys and values. Adding a row's values by key gives its ℓ₁ vector."""
         count, size, dimension = sets.shape
         paths = self.paths(sets.reshape(-1, dimension))
-        keys, values = (each.T.reshape(count, -1) for each in (paths.keys, paths.weights))
+        keys, values = paths.keys.T.reshape(count, -1), paths.weights.T.reshape(count, -1)
         if paths.levels[0] > 0:
             return keys, values
         # A cell around the root counts the points that it lacks. All but a few lack none, so the vector is finite.

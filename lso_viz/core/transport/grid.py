@@ -72,7 +72,7 @@ class ShiftedGrid:
     @cached_property
     def _root_path(self) -> Integers:
         """Bit `i` of each axis says in which half of its parent the root's `i`-th ancestor lies."""
-        return self._digits >> _MOST_LEVELS
+        return np.asarray(self._digits >> _MOST_LEVELS)
 
     def side(self, level: ArrayLike) -> Floats:
         return np.asarray(np.ldexp(1.0, self._exponent - np.asarray(level)))

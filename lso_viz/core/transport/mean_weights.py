@@ -27,7 +27,7 @@ def mean_distances(points: Floats, cells: Ints) -> Floats:
         to_lower = (rank + 1) * along - (running - running[:, first])
         to_higher = (running[:, last] - running) - (size - rank - 1) * along
         totals += np.bincount(order.ravel(), ((to_lower + to_higher) * span).ravel(), len(points))
-    return totals / size
+    return np.asarray(totals / size)
 
 
 def mean_weights(points: Floats, nesting: Nesting, depth: int) -> list[tuple[Ints, Floats]]:
