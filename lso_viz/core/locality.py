@@ -36,7 +36,7 @@ class PartialFamily(OrderingFamily):
 
     def __init__(self, points: ArrayLike, grid: int, bounds: Cube, shifts: int, one_tree: bool, one_path: bool) -> None:
         super().__init__(points, grid=grid, bounds=bounds, shifts=shifts)
-        self.one_path = one_path
+        self.one_tree, self.one_path = one_tree, one_path
         if one_tree:
             self.shifted = _CellsOfTreeZero(points, bounds, shifts, self.trees)
 

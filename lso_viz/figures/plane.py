@@ -53,7 +53,9 @@ def data_points(
     """
     rows = in_view(panel, points)
     size = dot_size(len(rows))
-    dots = panel.dots(points[rows], color, size, edge_width=1 if size > 6 else 0).linked("point", rows)
+    # A crowd of full-strength dots would drown whatever is highlighted among them.
+    tone = wash(color, 0.6) if len(rows) > 400 else color
+    dots = panel.dots(points[rows], tone, size, edge_width=1 if size > 6 else 0).linked("point", rows)
     roles = dict(zip(chosen, "pq", strict=False))
     texts = [f"{roles[row]} = {names[row]}" if roles.get(row, names[row]) != names[row] else names[row] for row in rows]
     first = np.flatnonzero(np.isin(rows, chosen)).tolist()

@@ -78,14 +78,13 @@ def require_two_places(points: Floats) -> None:
 
 
 def chosen_pair(run: Run, p: int | None, q: int | None, own_choice: Callable[[], tuple[int, int]]) -> tuple[int, int]:
-    """Two rows at different places: the reader's, completed by a nearest neighbor, or else the lesson's."""
+    """Two rows at different places. The lesson's own choice fills in what the reader left open."""
     require_two_places(run.points)
-    given = q if p is None else p
-    if given is None:
-        return own_choice()
-    distances = lengths(run.points - run.points[given])
-    nearest = int(np.where(distances > 0, distances, np.inf).argmin())
-    return (nearest, given) if p is None else (p, q if q is not None and distances[q] > 0 else nearest)
+    if p is None or q is None:
+        own_p, own_q = own_choice()
+        p, q = own_p if p is None else p, own_q if q is None else q
+    distances = lengths(run.points - run.points[p])
+    return p, q if distances[q] > 0 else int(np.where(distances > 0, distances, np.inf).argmin())
 
 
 def with_roles(run: Run, pair: tuple[int, int]) -> Run:

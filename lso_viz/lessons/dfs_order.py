@@ -116,7 +116,6 @@ class Story:
             board.keep(
                 curve(self.plane, path, crowd=len(order)).named("the order so far"),
                 self.strip.entries(np.arange(start, stop), [run.names[row] for row in rows], rows),
-                [] if singly else self.strip.spans(start, stop, wash(RESULT), RESULT, 0).raised(),
             )
             board.step(
                 self.tell_visit(int(reached[0]), start)
@@ -127,6 +126,7 @@ class Story:
                 curve(self.plane, path, CHANGE, len(order) // 2).raised().named("visited now"),
                 self.drawing.edges(self.ancestors(reached), CHANGE, 4).raised(),
                 self.strip.tint(start, stop),
+                [] if singly or not start else self.strip.spans(0, start, wash(RESULT), RESULT, 0).raised(),
                 line=3,
             )
         board.cover(self.plane)
@@ -150,11 +150,7 @@ class Story:
         right, up = self.corners[entered] - self.corners[above] > self.sides[entered] / 2
         finished = tree.order[tree.start[above] : place]
         whose = "the root" if above == 0 else f"the level-{tree.level[above]} cell"
-        return (
-            f"In {whose}, {listed(names, finished)} {'is' if len(finished) == 1 else 'are'} done. Its next occupied "
-            f"quarter is the {QUARTERS[right + 2 * up]}, {'which holds' if entered == leaf else 'whose first leaf is'} "
-            f"{who}: place {place + 1}."
-        )
+        return f"In {whose}, {listed(names, finished)} {'is' if len(finished) == 1 else 'are'} done. Its next occupied quarter is the {QUARTERS[right + 2 * up]}, {'which holds' if entered == leaf else 'whose first leaf is'} {who}: place {place + 1}."
 
     def cell_marks(self, cell: int, color: str) -> list[Layer]:
         """A cell in all three panels."""
@@ -204,7 +200,7 @@ class Story:
             f"{shorten(near)}'s nearest neighbor is {shorten(far)}, only {run.length(distances[worst])} away. "
             + (
                 f"Yet {counted(int(between[worst]), 'point lies', 'points lie')} between them in the order: a cell "
-                "boundary parts them, and the traversal finishes one side before it starts on the other."
+                f"boundary parts them, and the traversal finishes one side before it starts on the other."
                 if between[worst]
                 else "They are neighbors in the order too. Drag two points to either side of the middle line to part "
                 "them."
@@ -270,8 +266,8 @@ def build(run: Run, child_order: str, breadth_first: bool) -> Walkthrough:
     story.board.results["order"] = {"row": story.order.tolist(), "name": [run.names[row] for row in story.order]}
     call = "Quadtree(points, bounds, {}).breadth_first_order()" if breadth_first else "dfs_order(points, bounds, {})"
     return story.board.finish(
-        "Depth-first order turns every cell into an interval, so points in a small common cell stay together. "
-        "But two close points may have no small common cell. The next lesson repairs that by shifting the tree.",
+        "Depth-first order turns every cell into an interval, so points in a small common cell stay together. But two "
+        "close points may have no small common cell. The next lesson repairs that by shifting the tree.",
         code=f"order = lso_viz.{call.format(f'child_order={list(story.visits)}')}\nprint(order)",
     )
 
@@ -288,8 +284,8 @@ def count_places_apart(run: Run, progress: Progress) -> list[Plot]:
     return [
         Plot(
             f"Among {sizes[-1]:,} points, the median point is {typical[-1]:g} from its nearest neighbor in the order, "
-            f"but "
-            f"the unluckiest is {worst[-1]:,} away. Crossing the horizontal middle line skips a third of the Z-order.",
+            f"but the unluckiest is {worst[-1]:,} away. Crossing the horizontal middle line skips a third of the "
+            f"Z-order.",
             axis("points", type="log"),
             axis("places from a point to its nearest neighbor", type="log"),
             [

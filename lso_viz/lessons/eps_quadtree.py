@@ -104,8 +104,7 @@ class Story:
         board.keep(self.cells)
         board.step(
             "When a cell parts two points, its four quarters say only roughly where each one is. To be accurate we "
-            "want "
-            "much finer children. What is lost if every cell splits into a fine grid at once?",
+            "want much finer children. What is lost if every cell splits into a fine grid at once?",
             self.ordinary_lines,
             tree_nodes(run, tree, self.ordinary, np.arange(len(tree))),
         )
@@ -126,9 +125,8 @@ class Story:
             board.keep(lines[-1], tree_nodes(run, tree, drawing, children, cells))
             board.step(
                 f"Cut the root into {grid} × {grid} cells in one go, and keep the {len(children):,} that hold a "
-                f"point. This "
-                f"makes an ε-quadtree. One such split is {counted(self.stride, 'halving')}, so it lands on level "
-                f"{self.stride}."
+                f"point. This makes an ε-quadtree. One such split is {counted(self.stride, 'halving')}, so it lands "
+                f"on level {self.stride}."
                 if batch[0] == 0
                 else (
                     f"{listed(run.names, tree.order[tree.start[nodes[0]] : tree.stop[nodes[0]]])} still share a cell "
@@ -169,11 +167,11 @@ class Story:
         )
         board.step(
             f"That tree has only levels 0, {stride}, {2 * stride}, … of the ordinary one. But the small common cell "
-            f"of p and "
-            f"q may be on any level. So color the levels in turn with {stride} colors, and build a tree for each color."
+            f"of two points may be on any level. So color the levels in turn with {stride} colors, and build a tree "
+            f"for each color."
             if stride > 1
-            else "With 2 × 2 children nothing is skipped: the ε-quadtree is the ordinary quadtree. Choose a finer grid "
-            "to see it come apart.",
+            else "With 2 × 2 children nothing is skipped: the ε-quadtree is the ordinary quadtree. Choose a finer "
+            "grid to see it come apart.",
             self.ordinary_lines,
             self.owned,
             line=3,
@@ -237,8 +235,7 @@ class Story:
                 not len(wrong),
             ),
             f"The check looks for each ordinary cell in the ε-quadtrees, by its level and its points. This one, on "
-            f"level "
-            f"{tree.level[cell]} with {listed(self.run.names, tree.rows(cell))}, is "
+            f"level {tree.level[cell]} with {listed(self.run.names, tree.rows(cell))}, is "
             + (
                 f"in {times[cell] or 'none'} of them."
                 if len(wrong)
@@ -265,8 +262,7 @@ def build(run: Run, grid: int, one_tree: bool) -> Walkthrough:
     return story.board.finish(
         f"Splitting {grid} × {grid} skips levels, but {counted(story.stride, 'staggered tree')} "
         f"{'has' if story.stride == 1 else 'have'} them all: fine children cost only a factor log₂ g. What remains is "
-        f"to "
-        f"order a cell's {grid**2} children so that any two of them can be neighbors.",
+        f"to order a cell's {grid**2} children so that any two of them can be neighbors.",
         story.ordinary_lines,
         code=f"""
 for j in range({len(story.trees)}):

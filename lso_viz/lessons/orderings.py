@@ -5,6 +5,7 @@ import numpy as np
 from lso_viz.core.inputs import lengths
 from lso_viz.core.locality import PartialFamily, measured_eps
 from lso_viz.core.orderings import OrderingFamily, proven_eps
+from lso_viz.core.shifts import shift_count
 from lso_viz.core.walecki import path_joining
 from lso_viz.figures.chart import Plot, Series, axis
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, RESULT, wash
@@ -49,8 +50,9 @@ PSEUDOCODE = (
 
 
 class Story:
-    def __init__(self, run: Run, family: OrderingFamily, p: int | None, q: int | None, worst: bool) -> None:
+    def __init__(self, run: Run, family: PartialFamily, p: int | None, q: int | None, worst: bool) -> None:
         self.family = family
+        self.lacks_cells = family.one_tree or family.shifted.count != shift_count(2)
         self.eps = proven_eps(family.grid, 2)
         self.i, self.j, self.tested_all = pairs_to_test(run.points)
         self.measured, self.farthest = measured_eps(family, self.i, self.j)
@@ -81,10 +83,8 @@ class Story:
         board.keep(view.filled(strip, order))
         board.step(
             f"In the plain depth-first order, {counted(len(between), 'point lies', 'points lie')} between p and q, "
-            f"wherever "
-            "they may be in the plane. We want an order in which everything between p and q is close to one of the "
-            "two. "
-            "Can a short list of orders do that for every pair?",
+            f"wherever they may be in the plane. We want an order in which everything between p and q is close to one "
+            f"of the two. Can a short list of orders do that for every pair?",
             view.ringed(between, "between p and q"),
             view.span(strip, order),
         )
@@ -97,9 +97,10 @@ class Story:
         board.keep(squares(panel, cell.low, cell.side, width=2.5) for panel in view.panels)
         board.step(
             f"First, the shift. With {shift_name(shift, family.shifted.count)}, p and q have their smallest common "
-            f"cell: "
-            f"its side is {run.length(cell.side)}, and they are {run.length(view.distance)} apart. The shifting lemma "
-            "promises a side of at most 6 times their distance.",
+            f"cell: its side is {run.length(cell.side)}, and they are {run.length(view.distance)} apart. The shifting "
+            f"lemma promises a side of at most 6 times their distance."
+            + " But a switch has taken cells away."
+            * self.lacks_cells,
             shifted_tree_lines(self.plane, family.shifted, shift),
             [tinted_squares(panel, cell.low, cell.side).named("the common cell") for panel in view.panels],
             line=1,
@@ -107,17 +108,15 @@ class Story:
         board.keep(view.fine_grid(FAINT))
         board.step(
             f"Second, the tree. That cell is on level {level} of the shifted quadtree, so it is a node of ε-quadtree "
-            f"{tree}. "
-            f"There it has {grid} × {grid} = {family.children:,} subcells, each of side "
+            f"{tree}. There it has {grid} × {grid} = {family.children:,} subcells, each of side "
             f"{run.length(cell.side / grid)}.",
             [layer.raised().named("subcells") for layer in view.fine_grid(CHANGE)],
             line=2,
         )
         board.keep(view.subcells())
         board.step(
-            f"Number the subcells row by row, from 0 at the lower left. p is in subcell {a}, and q in subcell "
-            f"{b}. "
-            "They differ, or a smaller cell would have held both.",
+            f"Number the subcells row by row, from 0 at the lower left. p is in subcell {a}, and q in subcell {b}. "
+            f"They differ, or a smaller cell would have held both.",
             view.subcell_numbers(),
             line=3,
         )
@@ -128,13 +127,11 @@ class Story:
         board.ask(Question.choose(prompt, [str(choice) for choice in choices], str(joining), reason))
         board.step(
             f"Third, the path. Of Walecki's {family.paths} paths through the {family.children:,} subcells, path "
-            f"{path} steps "
-            "straight from one of the two to the other. It leaps wildly elsewhere, but that does not matter for this "
-            "pair."
+            f"{path} steps straight from one of the two to the other. It leaps wildly elsewhere, but that does not "
+            f"matter for this pair."
             if path == joining
             else f"Third, the path. Path {joining} would step straight from {a} to {b}, but the switch has left only "
-            f"path "
-            f"0.",
+            f"path 0.",
             view.walecki_path(),
             line=4,
         )
@@ -158,8 +155,7 @@ class Story:
         board.step(
             (
                 f"So whatever lies between p and q ({listed(run.names, view.between) or 'here, nothing'}) comes from "
-                f"those two "
-                "subcells. It is no farther from p or q than a subcell's diagonal, "
+                f"those two subcells. It is no farther from p or q than a subcell's diagonal, "
                 if view.is_confined
                 else "Now points from other subcells come between p and q. They need not lie within a subcell's "
                 "diagonal, "
@@ -174,8 +170,7 @@ class Story:
         board.chapter("How small is ε?")
         board.step(
             f"For any pair: the cell's side is at most 6‖p − q‖, a subcell's is g = {self.family.grid} times less, "
-            f"and its "
-            f"diagonal √2 times more. So ε\u00a0=\u00a06√2/g = 8.49/g = {number(self.eps)}. "
+            f"and its diagonal √2 times more. So ε\u00a0=\u00a06√2/g = 8.49/g = {number(self.eps)}. "
             + (
                 "That worst case is far wider than this pair needs."
                 if view.diagonal < self.eps * view.distance / 1.5
@@ -203,8 +198,8 @@ class Story:
         board.step(
             f"Other pairs need other choices: {counted(len(shifts), 'shift')} × {counted(family.trees, 'tree')} × "
             f"{counted(family.paths, 'path')} make {counted(family.size, 'ordering')}, however many points there are. "
-            f"This is "
-            f"number {k}, with {counted(len(between), 'point')} between p and q. Browse the others on the right.",
+            f"This is number {k}, with {counted(len(between), 'point')} between p and q. Browse the others on the "
+            f"right.",
             [curve(panel, run.points[order], wash(RESULT, 0.7)).named("this order") for panel in view.panels],
             view.filled(strip, order),
             view.span(strip, order),
@@ -228,8 +223,8 @@ class Story:
             f"The check measured every point between the two ends, for {pairs}. "
             + (
                 f"The worst pair is {listed(view.run.names, pair)}: {listed(view.run.names, [stray])} comes between "
-                f"them, at "
-                f"{number(eps, 2)} times their distance from the nearer one. The promise is {number(self.eps)}."
+                f"them, at {number(eps, 2)} times their distance from the nearer one. The promise is "
+                f"{number(self.eps)}."
                 if eps
                 else "No pair has a point between them, other than a copy of one end."
             ),
@@ -271,14 +266,12 @@ def build(
     view = story.view
     story.board.results["order"] = {"row": view.order.tolist(), "name": [run.names[row] for row in view.order]}
     story.board.stage(view.plane, view.zoom, view.strip.panel)
-    shifts = "" if family.shifted.count == 3 else f", shifts={family.shifted.count}"
+    shifts = "" if family.shifted.count == shift_count(2) else f", shifts={family.shifted.count}"
     chosen = family.number(view.witness.ordering) if one_tree or one_path else f"family.witness({story.p}, {story.q})"
     return story.board.finish(
-        "A shift, a tree and a path: for every pair, one ordering keeps only near points between them. The list "
-        "depends "
-        f"on ε alone, not on the points, but it is long: {OrderingFamily(run.points[:1], eps=1 / 8).size:,} orderings "
-        f"for "
-        "ε = 1/8. In return, problems about all pairs become problems about neighbors in sorted lists.",
+        f"A shift, a tree and a path: for every pair, one ordering keeps only near points between them. The list "
+        f"depends on ε alone, not on the points, but it is long: {OrderingFamily(run.points[:1], eps=1 / 8).size:,} "
+        f"orderings for ε = 1/8. In return, problems about all pairs become problems about neighbors in sorted lists.",
         story.discs,
         code=f"""
 family = lso_viz.OrderingFamily(points, grid={grid}, bounds=bounds{shifts})
@@ -301,8 +294,7 @@ def refine_the_grid(run: Run, progress: Progress) -> list[Plot]:
     return [
         Plot(
             f"The worst ε on {'all' if tested_all else 'a sample of'} {len(i):,} pairs. It is "
-            f"{number(measured[0], 2)} at "
-            "g = 2, and falls to 0 once no subcell holds a second point.",
+            f"{number(measured[0], 2)} at g = 2, and falls to 0 once no subcell holds a second point.",
             across,
             axis("ε", rangemode="tozero"),
             [

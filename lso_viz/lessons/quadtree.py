@@ -54,15 +54,15 @@ class Story:
         board.keep(data_points(self.plane, run.points, run.names))
         board.step(
             f"Here {'is' if len(run.points) == 1 else 'are'} {counted(len(run.points), 'point')}. To find the ones "
-            "near a place, must we look at them all? Not if they are filed by where they are. How much filing "
-            "does that take?"
+            f"near a place, must we look at them all? Not if they are filed by where they are. How much filing does "
+            f"that take?"
         )
         board.chapter("Split")
         board.keep(squares(self.plane, run.root.low, run.root.side, width=2))
         self.add_nodes(np.array([0]))
         board.step(
-            f"Start with one square around all the points, of side {run.length(run.root.side)}. This is the "
-            "root cell. Every cell that holds a point will be a node of the tree on the right.",
+            f"Start with one square around all the points, of side {run.length(run.root.side)}. This is the root "
+            f"cell. Every cell that holds a point will be a node of the tree on the right.",
             tinted_squares(self.plane, run.root.low, run.root.side).named("the root cell"),
             self.drawing.nodes(0, CHANGE, grow=4).raised(3),
             line=1,
@@ -106,10 +106,7 @@ class Story:
         waiting = nodes[(nodes >= next_cell) & ~tree.is_leaf[nodes]]
         if not 0 < 4 * len(waiting) <= tree.is_leaf[nodes].sum() + len(waiting) or tree.level[next_cell] > 5:
             return False
-        reason = (
-            f"{listed(self.run.names, tree.rows(next_cell))} still share a cell, so it splits next. "
-            f"{counted(len(waiting), 'cell')} in all must still split."
-        )
+        reason = f"{listed(self.run.names, tree.rows(next_cell))} still share a cell, so it splits next. {counted(len(waiting), 'cell')} in all must still split."
         self.board.ask(Question("Click a cell that still has to split.", waiting.tolist(), reason, kind="cell"))
         return True
 
@@ -119,10 +116,7 @@ class Story:
         if len(batch) > 1:
             first, last = tree.level[batch[[0, -1]]]
             levels = f"level {first}" if first == last else f"levels {first} to {last}"
-            return (
-                f"With this many splits, a step takes all of {levels}: {len(batch):,} cells hold several points, so "
-                f"they split. Of their {len(children):,} occupied quarters, {len(leaves):,} are leaves."
-            )
+            return f"With this many splits, a step takes all of {levels}: {len(batch):,} cells hold several points, so they split. Of their {len(children):,} occupied quarters, {len(leaves):,} are leaves."
         side = self.run.length(self.sides[cell])
         told = f"{listed(names, tree.rows(cell))} share this cell of side {side}, so it splits."
         if len(children) == 1:
@@ -159,7 +153,7 @@ class Story:
         board.chapter("Compress")
         board.step(
             f"{counted(len(idle), 'node has', 'nodes have')} a single child, holding the very same points. Such a "
-            "node tells us nothing, and two close points can make a chain of them as long as we like."
+            f"node tells us nothing, and two close points can make a chain of them as long as we like."
             if len(idle)
             else "A node with a single child would hold the very same points as that child, and tell us nothing. "
             "There is none here, but drag two points together and a chain of them appears.",
@@ -185,7 +179,7 @@ class Story:
         board.step(
             f"Skip them, and every inner node branches. {counted(len(small), 'node is', 'nodes are')} left of "
             f"{len(tree):,}, at depth {small.depth} instead of {tree.depth}. A tree that branches everywhere has "
-            "fewer inner nodes than leaves.",
+            f"fewer inner nodes than leaves.",
             squeezed.edges(shortcuts, CHANGE, 4).raised().named("replaces a chain"),
             squares(
                 self.plane,
@@ -212,11 +206,7 @@ class Story:
         worst = []
         if pair:
             i, j, gap = pair
-            told = (
-                f"The closest pair, {listed(run.names, (i, j))}, is {run.length(gap)} apart. A cell at level "
-                f"{deepest} has a shorter diagonal than that, so it cannot hold two different points. "
-                f"The depth is {tree.depth}."
-            )
+            told = f"The closest pair, {listed(run.names, (i, j))}, is {run.length(gap)} apart. A cell at level {deepest} has a shorter diagonal than that, so it cannot hold two different points. The depth is {tree.depth}."
             worst = [
                 rings(self.plane, run.points[[i, j]], BOUND).named("the closest pair"),
                 rings(self.drawing.panel, self.drawing.at[own[[i, j]]], BOUND, 34),
@@ -257,8 +247,8 @@ def build(run: Run) -> Walkthrough:
     }
     return story.board.finish(
         f"A quadtree's depth ({tree.depth} here) is set by how close the points come, not by how many there are. "
-        f"Compressed, it never has more than 2n − 1 nodes ({len(small):,} here). Drag two points together and "
-        "watch the first number grow while the second stays bounded.",
+        f"Compressed, it never has more than 2n − 1 nodes ({len(small):,} here). Drag two points together and watch "
+        f"the first number grow while the second stays bounded.",
         code="""
 tree = lso_viz.Quadtree(points, bounds)
 print(len(tree), "nodes, depth", tree.depth)
@@ -280,8 +270,8 @@ def squeeze_a_pair(run: Run, progress: Progress) -> list[Plot]:
     gaps = [min(run.root.side / 2**halving, pair[2] if pair else math.inf) for halving in halvings]
     return [
         Plot(
-            f"The plain tree reaches depth {max(plain)}: about one more level for each halving of the gap. "
-            f"The compressed tree never passes depth {max(compressed)}.",
+            f"The plain tree reaches depth {max(plain)}: about one more level for each halving of the gap. The "
+            f"compressed tree never passes depth {max(compressed)}.",
             axis("halvings of the gap, from the root's side"),
             axis("depth", rangemode="tozero"),
             [

@@ -98,8 +98,8 @@ class Story:
         board.keep(squares(self.plane, run.root.low, run.root.side, color=FAINT))
         board.step(
             f"p and q differ by at most {run.length(self.gap)} on either axis: call that their gap. A quadtree keeps "
-            "two points together only if a small cell holds both, and a cell boundary may run right between them. "
-            "Can a few quadtrees serve every pair?",
+            f"two points together only if a small cell holds both, and a cell boundary may run right between them. "
+            f"Can a few quadtrees serve every pair?",
             shifted_tree_lines(self.plane, self.trees, 0),
         )
         board.chapter("Shift the grid")
@@ -113,8 +113,7 @@ class Story:
             board.step(
                 (
                     f"Slide the grid down and left by {shift}/{count} of the root's side. (A shifted tree's top cell "
-                    f"is "
-                    "twice as wide, so it still covers every point.) Now the smallest cell with p and q"
+                    f"is twice as wide, so it still covers every point.) Now the smallest cell with p and q"
                     if shift
                     else "With no shift, the smallest cell that holds both p and q"
                 )
@@ -233,8 +232,7 @@ class Story:
                     * (not shift)
                 )
                 + f"With {shift_name(shift, trees.count)}, p stands next to {listed(run.names, beside)}. The closest "
-                f"so far "
-                f"is {listed(run.names, [best])}, at {run.length(distances[best])}.",
+                f"so far is {listed(run.names, [best])}, at {run.length(distances[best])}.",
                 [curve(panel, run.points[order], wash(STRUCTURE, 0.6)).named("this order") for panel in panels],
                 [
                     rings(panel, run.points[beside][in_view(panel, run.points[beside])]).named("tried now")
@@ -249,10 +247,8 @@ class Story:
         ratio = distances[best] / distances[nearest] if distances[nearest] else 1
         board.step(
             f"After at most {2 * trees.count} tries the answer is {listed(run.names, [best])}, at {number(ratio)} "
-            f"times the "
-            f"true nearest distance. With three shifts it is never beyond 6√2 ≈ 8.49 times: the diagonal of the cell "
-            f"that p "
-            "shares with its nearest neighbor.",
+            f"times the true nearest distance. With three shifts it is never beyond 6√2 ≈ 8.49 times: the diagonal of "
+            f"the cell that p shares with its nearest neighbor.",
             found,
             strip.filled(order, run.names),
             zoom.discs(run.points[p], distances[nearest], wash(BOUND, 0.08), BOUND, 2, "dash").named(
@@ -277,16 +273,15 @@ class Story:
         self.board.stage(self.plane, zoom)
         self.board.check(
             Check(
-                f"{'Every pair' if everyone else f'Each point and its {NEIGHBORS_CHECKED} nearest'} get a small cell; "
-                "every answer is near.",
+                f"{'All pairs' if everyone else f'Each point and its {NEIGHBORS_CHECKED} nearest'} get a small cell; "
+                f"every answer is near.",
                 f"side ≤ {self.factor} × gap, answer ≤ {number(most_stretch)} ×",
                 f"side {number(ratio)} × gap, answer {number(stretch)} ×",
                 passed,
             ),
             f"Of {'all pairs' if everyone else 'the near pairs'}, {listed(run.names, pair)} fare worst: their best "
-            f"cell, with "
-            f"{shift_name(shift, trees.count)}, is {number(ratio)} times as wide as their gap. The bound is "
-            f"{self.factor}.",
+            f"cell, with {shift_name(shift, trees.count)}, is {number(ratio)} times as wide as their gap. The bound "
+            f"is {self.factor}.",
             data_points(zoom, run.points, run.names),
             [tinted_squares(panel, cells[shift].low, cells[shift].side, color) for panel in (self.plane, zoom)],
             [rings(panel, run.points[pair], color).named("the worst pair") for panel in (self.plane, zoom)],
@@ -309,8 +304,8 @@ def build(run: Run, p: int | None, q: int | None, no_shifts: bool, even_shifts: 
     story.board.stage(story.plane, story.comparison.panel)
     return story.board.finish(
         "One quadtree can part any pair, but three shifted ones cannot all do so: in one of them, p and q share a "
-        "cell not much larger than their gap. That gives nearest neighbors within a constant factor. Getting within "
-        "1 + ε takes finer cells.",
+        "cell not much larger than their gap. That gives nearest neighbors within a constant factor. Getting within 1 "
+        "+ ε takes finer cells.",
         story.best,
         code=f"""
 trees = lso_viz.ShiftedQuadtrees(points, bounds, count={story.trees.count})

@@ -60,8 +60,7 @@ class Story:
         board.step(
             f"Line up {n} items, and only {n - 1} of their {counted(math.comb(n, 2), 'pair')} "
             f"{'is' if n == 2 else 'are'} neighbors. How many line-ups does it take until every pair has been "
-            f"neighbors "
-            "once? A line-up is a path through this graph, and the table will record the pairs.",
+            f"neighbors once? A line-up is a path through this graph, and the table will record the pairs.",
             line=1,
         )
         board.chapter("The zigzag")
@@ -119,9 +118,8 @@ class Story:
         board.chapter("Which path?")
         board.step(
             f"{counted(len(self.paths), 'path')} of {counted(n - 1, 'edge')} "
-            f"{'joins' if len(self.paths) == 1 else 'join'} "
-            f"{joined.sum() // 2} of the {math.comb(n, 2)} pairs. Look at the table: each path fills two diagonals. "
-            "Along a diagonal, the row and the column have the same sum.",
+            f"{'joins' if len(self.paths) == 1 else 'join'} {joined.sum() // 2} of the {math.comb(n, 2)} pairs. Look "
+            f"at the table: each path fills two diagonals. Along a diagonal, the row and the column have the same sum.",
             self.colored,
             self.order(len(self.paths) - 1, self.numbers),
         )
@@ -143,8 +141,7 @@ class Story:
         parallel = np.flatnonzero((path[:-1] + path[1:]) % n == total)
         board.step(
             f"Path k's edges have sums 2k and 2k + 1, mod {n}, and edges of equal sum are parallel. For a = {a} and b "
-            f"= {b} "
-            f"the sum is {a + b}{f' ≡ {total}' * (a + b != total)}, so they are neighbors in path {k}"
+            f"= {b} the sum is {a + b}{f' ≡ {total}' * (a + b != total)}, so they are neighbors in path {k}"
             + (". No search is needed." if k == shown else ", which the switch has taken away."),
             circle.edges(path[:-1], path[1:], group_color(shown), 2).named(f"path {shown}"),
             circle.edges(path[parallel], path[parallel + 1], group_color(shown), 5),
@@ -252,7 +249,7 @@ def race_random_orders(run: Run, progress: Progress) -> list[Plot]:
     return [
         Plot(
             f"For {sizes[-1]} items, {zigzags[-1]} zigzags do what takes {shuffles[-1]:.0f} random orders on average: "
-            "chance keeps repeating pairs while it waits for the last few.",
+            f"chance keeps repeating pairs while it waits for the last few.",
             axis("items, n"),
             axis("orders until every pair has been neighbors"),
             [
