@@ -1,19 +1,21 @@
 """Locality-sensitive orderings (Chan, Har-Peled and Jones 2020)."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lso_viz.core.adjacency import adjacent_batches
 from lso_viz.core.cells import Cube, Integers
 from lso_viz.core.eps_quadtree import MOST_GRID_BITS, grid_bits, owning_tree
 from lso_viz.core.inputs import InputError, Ints, as_integer, as_positive
+from lso_viz.core.runs import distinct_pairs
 from lso_viz.core.shifts import ShiftedQuadtrees, shift_count
 from lso_viz.core.traversal import KEY_BITS, child_words, depth_first
 from lso_viz.core.walecki import path_joining, position_in_path
 
-MOST_SORTED_POINTS = 200_000_000
 BATCH_POINTS = 1 << 18
 
 
@@ -134,19 +136,16 @@ class OrderingFamily:
         tree = owning_tree(self.shifted.bits + 1 - side_bits, self.trees)
         return shift, tree, path_joining(subcells[0], subcells[1], self.children), side_bits, *subcells
 
-    def adjacent_pairs(self) -> Ints:
-        """`(m, 2)` rows `i < j` that are neighbors in at least one ordering, sorted."""
-        count = len(self.points)
-        if self.size * count > MOST_SORTED_POINTS:
-            raise InputError(
-                f"That would sort {count:,} points in each of {self.size:,} orderings, and the limit is "
-                f"{MOST_SORTED_POINTS:,} in all. Give a small grid= instead, such as grid=4."
-            )
-        codes = np.empty(0, dtype=np.int64)
-        batch = max(1, BATCH_POINTS // count)
+    def all_orders(self) -> Iterator[Ints]:
+        """Every ordering, by number, in `(orderings, n)` batches."""
+        batch = max(1, BATCH_POINTS // len(self.points))
         for shift, tree in np.ndindex(self.shifted.count, self.trees):
             for first in range(0, self.paths, batch):
-                orders = self.orders(shift, tree, range(first, min(first + batch, self.paths)))
-                before, after = orders[:, :-1], orders[:, 1:]
-                codes = np.union1d(codes, np.minimum(before, after) * count + np.maximum(before, after))
-        return np.column_stack(np.divmod(codes, count))
+                yield self.orders(shift, tree, range(first, min(first + batch, self.paths)))
+
+    def adjacent_pairs(self) -> Ints:
+        """`(m, 2)` rows `i < j` that are neighbors in at least one ordering, sorted.
+
+        The work is one sort per shift, and about a constant per pair of non-empty sibling cells.
+        """
+        return distinct_pairs(adjacent_batches(self.shifted, self.trees), len(self.points))

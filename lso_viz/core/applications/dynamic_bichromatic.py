@@ -1,0 +1,180 @@
+"""An approximate red-blue closest pair under insertions and deletions."""
+
+import math
+from collections import Counter
+from itertools import pairwise
+
+from numpy.typing import ArrayLike
+from sortedcontainers import SortedList
+
+from lso_viz.core.applications.frame import Point
+from lso_viz.core.applications.leads import Lead, Leads
+from lso_viz.core.applications.maintained import MaintainedFamily, PointStore, is_kept_whole
+from lso_viz.core.applications.pairs import Pair, as_rows, stacked
+from lso_viz.core.applications.promises import Accuracy, pair_locality
+from lso_viz.core.applications.z_orders import MaintainedZOrders
+from lso_viz.core.cells import Cube
+from lso_viz.core.eps_quadtree import grid_bits
+from lso_viz.core.inputs import InputError
+
+
+class DynamicBichromaticPair:
+    """A close red-blue pair of a changing set. With `eps`, it is within `1 + eps` of the closest.
+
+    The first ids are red's rows, then blue's. A small family (to grid 8 in the plane) is kept whole, and an
+    update is O(log n) in each ordering. A large one is read off the shifted Z-orders of each color: an insertion
+    is one neighbor query, and a deletion repeats the queries that had found the deleted point, as far as they
+    could still give the answer.
+
+    >>> closest = DynamicBichromaticPair([[0, 0]], [[9, 0]], grid=4)
+    >>> closest.insert([8, 0], "red")
+    2
+    >>> closest.pair
+    Pair(i=2, j=1, distance=1.0)
+    """
+
+    def __init__(
+        self,
+        red: ArrayLike = (),
+        blue: ArrayLike = (),
+        eps: float | None = None,
+        grid: int | None = None,
+        bounds: ArrayLike | Cube | None = None,
+    ) -> None:
+        self._accuracy, self._bounds = Accuracy.of(eps, grid), bounds
+        reds = as_rows(red, "red")
+        self._store = PointStore(stacked(reds, as_rows(blue, "blue")))
+        self._red = set(range(len(reds)))
+        self._tracker = self._new_tracker(self._store.dimension) if self._store.dimension else None
+
+    def __len__(self) -> int:
+        return len(self._store.points)
+
+    @property
+    def pair(self) -> Pair | None:
+        """A red id `i` and a blue id `j`, or `None` while a color is missing."""
+        pair = self._tracker.pair if self._tracker else None
+        return pair if pair is None or pair.i in self._red else Pair(pair.j, pair.i, pair.distance)
+
+    @property
+    def orders(self) -> MaintainedFamily | None:
+        """The orderings, if they are kept whole."""
+        return self._tracker.orders if isinstance(self._tracker, Adjacencies) else None
+
+    def insert(self, point: ArrayLike, color: str) -> int:
+        """Adds a "red" or "blue" point, anywhere in space, and returns its id."""
+        if not isinstance(color, str) or color not in ("red", "blue"):
+            raise InputError(f'color must be "red" or "blue", not {color!r}.')
+        new = self._store.as_point(point)
+        self._tracker = self._tracker or self._new_tracker(len(new))
+        keys = self._tracker.make_room(new, color == "red")
+        id = self._store.add(new)
+        if color == "red":
+            self._red.add(id)
+        self._tracker.insert(id, new, keys)
+        return id
+
+    def delete(self, id: int) -> None:
+        id = self._store.known(id)
+        assert self._tracker is not None
+        self._tracker.delete(id)
+        del self._store.points[id]
+        self._red.discard(id)
+
+    def _new_tracker(self, dimension: int) -> "Adjacencies | Partners":
+        grid = self._accuracy.grid_in(dimension, pair_locality)
+        kind = Adjacencies if is_kept_whole(grid, dimension) else Partners
+        return kind(self._store.points, self._red, dimension, grid, self._bounds)
+
+
+class Adjacencies:
+    """The red-blue pairs that are adjacent in some ordering, by distance. Orderings share pairs, so each
+    pair counts the orderings that have it. `points` and `red` are the owner's, who keeps them current."""
+
+    def __init__(
+        self, points: dict[int, Point], red: set[int], dimension: int, grid: int, bounds: ArrayLike | Cube | None
+    ) -> None:
+        self._points, self._red = points, red
+        self.orders = MaintainedFamily(points, dimension, grid, bounds)
+        self._count_all()
+
+    @property
+    def pair(self) -> Pair | None:
+        if not self._ascending:
+            return None
+        distance, i, j = self._ascending[0]
+        return Pair(i, j, distance)
+
+    def make_room(self, point: Point, is_red: bool) -> list[int]:
+        sorts, keys = self.orders.sorts, self.orders.make_room(point)
+        if self.orders.sorts != sorts:
+            self._count_all()
+        return keys
+
+    def insert(self, id: int, point: Point, keys: list[int]) -> None:
+        self.orders.insert(id, point, keys)
+        self._splice(id, 1)
+
+    def delete(self, id: int) -> None:
+        self.orders.delete(id)
+        self._splice(id, -1)
+
+    def _splice(self, id: int, sign: int) -> None:
+        """In each ordering an insertion breaks one adjacency and makes two. A deletion undoes that."""
+        red, changes = self._red, Counter[tuple[int, int]]()
+        for (before, after), times in Counter(self.orders.last_beside).items():
+            for a, b, change in (before, after, -times), (before, id, times), (id, after, times):
+                if (a in red) != (b in red) and min(a, b) >= 0:
+                    changes[(a, b) if a in red else (b, a)] += sign * change
+        for pair, change in changes.items():
+            had = self._references.pop(pair, 0)
+            if had + change:
+                self._references[pair] = had + change
+            if not had:
+                self._ascending.add(self._entry(*pair))
+            elif not had + change:
+                self._ascending.remove(self._entry(*pair))
+
+    def _entry(self, i: int, j: int) -> tuple[float, int, int]:
+        return math.dist(self._points[i], self._points[j]), i, j
+
+    def _count_all(self) -> None:
+        red, self._references = self._red, Counter[tuple[int, int]]()
+        for k in range(self.orders.size):
+            adjacent = pairwise(self.orders.order(k))
+            self._references.update([(a, b) if a in red else (b, a) for a, b in adjacent if (a in red) != (b in red)])
+        self._ascending = SortedList(self._entry(i, j) for i, j in self._references)
+
+
+class Partners:
+    """Each point's approximate nearest neighbor of the other color, as its lead. `points` and `red` are the
+    owner's, who keeps them current."""
+
+    def __init__(
+        self, points: dict[int, Point], red: set[int], dimension: int, grid: int, bounds: ArrayLike | Cube | None
+    ) -> None:
+        self._points, self._red, self._stride = points, red, grid_bits(grid)
+        self._by_color = [
+            MaintainedZOrders({id: at for id, at in points.items() if (id in red) == is_red}, dimension, bounds)
+            for is_red in (False, True)
+        ]
+        self._leads = Leads(self._search, points)
+
+    @property
+    def pair(self) -> Pair | None:
+        return self._leads.pair
+
+    def make_room(self, point: Point, is_red: bool) -> list[int]:
+        return self._by_color[is_red].make_room(point)
+
+    def insert(self, id: int, point: Point, keys: list[int]) -> None:
+        self._by_color[id in self._red].insert(id, point, keys)
+        self._leads.add(id)
+
+    def delete(self, id: int) -> None:
+        self._by_color[id in self._red].delete(id)
+        self._leads.remove(id)
+
+    def _search(self, id: int, effort: int) -> Lead:
+        distance, partner = self._by_color[id not in self._red].approximate_nearest(self._points[id], self._stride)
+        return Lead(distance, False, id, partner, 0)

@@ -1,0 +1,54 @@
+"""Runs of consecutive places in an array, and the pairs inside them, without a Python loop per run."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from lso_viz.core.inputs import Ints
+
+BATCH_PAIRS = 1 << 17
+LARGEST_PAIR_TABLE = 1 << 25
+
+
+def unroll(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """For each number in the ranges `start : start + count`: which range it is from, and the number."""
+    source = np.repeat(np.arange(len(counts)), counts)
+    return source, np.arange(len(source)) + (starts - np.cumsum(counts) + counts)[source]
+
+
+def pairs_ahead(ahead: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Each place paired with the `ahead[place]` places after it, in batches."""
+    made = np.cumsum(ahead)
+    cuts = np.searchsorted(made, np.arange(0, ahead.sum(), BATCH_PAIRS), side="right")
+    for first, stop in pairwise([*np.unique(cuts), len(ahead)]):
+        source, later = unroll(np.arange(first, stop) + 1, ahead[first:stop])
+        yield source + first, later
+
+
+def places_left(sizes: Ints) -> Ints:
+    """For runs laid end to end, how many places follow each one in its own run."""
+    return np.repeat(np.cumsum(sizes), sizes) - np.arange(sizes.sum()) - 1
+
+
+def distinct_pairs(batches: Iterable[tuple[Ints, Ints]], count: int) -> Ints:
+    """`(m, 2)` sorted rows `i < j`, from batches of pairs of rows below `count` that may repeat."""
+    codes = (np.minimum(i, j) * count + np.maximum(i, j) for i, j in batches)
+    if count * count <= LARGEST_PAIR_TABLE:
+        seen = np.zeros(count * count, dtype=bool)
+        for batch in codes:
+            seen[batch] = True
+        return np.column_stack(np.divmod(np.flatnonzero(seen), count))
+    held, waiting = [np.empty(0, dtype=np.int64)], 0
+    for batch in codes:
+        held.append(batch)
+        waiting += len(batch)
+        if waiting > 2 * len(held[0]) + BATCH_PAIRS:
+            held, waiting = [_merged(held)], 0
+    return np.column_stack(np.divmod(_merged(held), count))
+
+
+def _merged(batches: list[Ints]) -> Ints:
+    codes = np.concatenate(batches)
+    codes.sort()
+    return codes[np.diff(codes, prepend=-1) > 0]
