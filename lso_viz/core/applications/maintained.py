@@ -36,14 +36,14 @@ class PointStore:
         self.dimension = points.shape[1]  # 0 while it is still open
         self._next_id = len(points)
 
-    def checked(self, points: ArrayLike, name: str) -> Floats:
+    def checked(self, points: Any, name: str) -> Floats:
         array = as_points(points, name, least=0)
         if self.dimension not in (0, array.shape[1]):
             raise InputError(f"{name} must have {self.dimension} coordinates, like the others, not {array.shape[1]}.")
         return array
 
     def as_point(self, point: ArrayLike) -> Point:
-        return tuple(self.checked([point], "point")[0].tolist())  # type: ignore[list-item]
+        return tuple(self.checked([point], "point")[0].tolist())
 
     def known(self, id: Any) -> int:
         if (number := as_integer(id, "An id", 0)) not in self.points:

@@ -49,7 +49,7 @@ class NeighborIndex:
         An empty index answers `inf` and -1.
         """
         is_single = np.asarray(queries, dtype=object).ndim == 1
-        array = self._store.checked([queries] if is_single else queries, "queries")  # type: ignore[list-item]
+        array = self._store.checked([queries] if is_single else queries, "queries")
         found = [self._nearest(tuple(query)) for query in array.tolist()]
         distances, ids = np.array([d for d, _ in found], dtype=float), np.array([i for _, i in found], dtype=np.int64)
         return (distances[0], ids[0]) if is_single else (distances, ids)
