@@ -1,0 +1,61 @@
+"""Exact nearest neighbors, by looking at every point."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lso_viz.core.inputs import Floats, InputError, Ints, as_integer, as_points, lengths
+from lso_viz.core.neighbors.predicates import unit_exponent
+
+# The most numbers in a temporary array.
+BLOCK = 1 << 21
+MOST_RESULTS = 200_000_000
+
+
+def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tuple[Floats, Ints]:
+    """The distances and rows of the `k` points nearest to each query, both `(len(queries), k)`.
+
+    Nearest first, and of equally near points the lowest row. Time O(nd) a query, in any dimension.
+
+    >>> nearest_neighbors([[0, 0], [3, 4], [1, 0]], [[0, 0]], k=2)
+    (array([[0., 1.]]), array([[0, 2]]))
+    """
+    points, queries = as_points(points), as_points(queries, "queries", least=0)
+    count, dimension = points.shape
+    if queries.shape[1] != dimension:
+        raise InputError(f"queries have {queries.shape[1]} coordinates, but points have {dimension}.")
+    k = as_integer(k, "k", 1, count)
+    if len(queries) * k > MOST_RESULTS:
+        raise InputError(f"That is {len(queries) * k:,} neighbors; one call gives at most {MOST_RESULTS:,}.")
+    distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.int64)
+    center = points.mean(axis=0)
+    centered = points - center
+    squares = np.einsum("ij,ij->i", centered, centered)
+    at_once = max(BLOCK // count, 1)
+    for first in range(0, len(queries), at_once):
+        block = slice(first, first + at_once)
+        query, row = _candidates(centered, squares, queries[block] - center, k)
+        exact = _distances(queries[block], query, points, row)
+        order = np.lexsort((exact, query))
+        best = order[np.flatnonzero(np.diff(query, prepend=-1))[:, None] + np.arange(k)]
+        distances[block], rows[block] = exact[best], row[best]
+    return distances, rows
+
+
+def _candidates(points: Floats, squares: Floats, queries: Floats, k: int) -> tuple[Ints, Ints]:
+    """The pairs of a query and a point that a matrix product, allowing for its rounding, cannot rule out."""
+    scores = (-2 * queries) @ points.T
+    scores += squares  # the squared distance, less the query's own square
+    error = 2e-15 * (points.shape[1] + 4) * (squares.max() + lengths(queries) ** 2) + 1e-300
+    # The k-th best of a sample is no better than the k-th best of all, and is quicker to find.
+    stride = max(int((len(points) / k / (points.shape[1] + 50)) ** 0.5), 1)
+    limits = np.partition(scores[:, ::stride], k - 1, axis=1)[:, k - 1] + error
+    return np.divmod(np.flatnonzero(scores <= limits[:, None]), len(points))
+
+
+def _distances(queries: Floats, query: Ints, points: Floats, row: Ints) -> Floats:
+    at_once, parts = max(BLOCK // points.shape[1], 1), []
+    for first in range(0, len(row), at_once):
+        offsets = queries[query[first : first + at_once]] - points[row[first : first + at_once]]
+        exponent = min(unit_exponent(offsets), 0)
+        parts.append(np.ldexp(lengths(np.ldexp(offsets, -exponent)), exponent))
+    return np.concatenate(parts)
