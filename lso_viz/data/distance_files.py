@@ -99,6 +99,16 @@ def _is_square_of_distances(values: Floats) -> bool:
 
 
 def _entries(grid: Grid) -> _Entries:
+    if (
+        len(grid.rows) > 1
+        and (names := [row.cells[0] for row in grid.rows if row.cells])
+        and is_word(names[0])
+        and names == grid.rows[0].cells
+        and all(len(row.cells) == len(names) for row in grid.rows)
+    ):
+        # The same labels down and across leave no doubt, whatever they look like.
+        labels = [as_label(name) for name in names[1:]]
+        return _Entries([Row(row.number, row.cells[1:]) for row in grid.rows[1:]], labels, labels, [])
     rows, comments = split_comments(grid)
     rows, footer = split_footer(rows, grid.delimiter)
     start = next((position for position, row in enumerate(rows) if _starts_matrix(row, rows[-1])), None)

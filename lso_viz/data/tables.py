@@ -67,6 +67,11 @@ def names_of(table: Table) -> list[str]:
     return [label or name for label, name in zip(table.labels or defaults, defaults, strict=True)]
 
 
+def column_titles(table: PointTable) -> list[str]:
+    """What to call each coordinate: its heading, else its position from 1."""
+    return table.columns or [str(axis + 1) for axis in range(table.coords.shape[1])]
+
+
 def unused_name(names: list[str]) -> str:
     """A name for a new point. p and q are left for the points that a reader chooses."""
     taken = {*names, "p", "q"}

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from lso_viz.core.inputs import InputError, as_integer, as_points, lengths
+from lso_viz.core.inputs import LARGEST_COORDINATE, InputError, as_integer, as_points, lengths
 from lso_viz.data.tables import DistanceTable, PointTable, Table, names_of, unused_name
 
 MOST_EDITS = 500
@@ -31,42 +32,58 @@ def with_edit(edits: tuple[Edit, ...], edit: Edit) -> tuple[Edit, ...]:
 def edited(table: Table, edits: Sequence[Edit]) -> Table:
     if len(edits) > MOST_EDITS:
         raise InputError(f"A scene holds at most {MOST_EDITS} edits. Download the points and load them again.")
+    if not edits:
+        return table
+    if isinstance(table, PointTable):
+        return _edited_points(table, edits)
+    if isinstance(table, DistanceTable):
+        return _edited_distances(table, edits)
+    raise _does_not_apply(edits[0])
+
+
+def _edited_points(table: PointTable, edits: Sequence[Edit]) -> PointTable:
+    # One copy with room for every new point. `slots` says where in it each row is.
+    coords = np.pad(table.coords, ((0, sum(edit.verb == "add" for edit in edits)), (0, 0)))
+    slots, spare = np.arange(len(table)), count(len(table))
+    names, classes = names_of(table), list(table.classes or ())
     for edit in edits:
-        if edit.verb != "add":
-            as_integer(edit.row, "An edit's row", 0, len(table) - 1)
-        if isinstance(table, PointTable):
-            table = _edit_points(table, edit)
-        elif isinstance(table, DistanceTable) and edit.verb == "entry" and len(edit.values) == 2:
-            table = _edit_entry(table, edit.row, *edit.values)
+        verb, row, values = edit
+        if verb != "add":
+            as_integer(row, "An edit's row", 0, len(slots) - 1)
+        if verb == "remove":
+            slots = np.delete(slots, row)
+            del names[row], classes[row : row + 1]
+        elif verb == "recolor" and classes:
+            kinds = sorted(set(classes))
+            classes[row] = kinds[(kinds.index(classes[row]) + 1) % len(kinds)]
+        elif verb in ("add", "move") and values and len(slots):
+            place = as_points([values], "The new position")[0, : coords.shape[1]]
+            if verb == "add":
+                # A click gives two coordinates; the others, and the class, are the nearest point's.
+                nearest = lengths(coords[slots, : len(place)] - place).argmin()
+                row, slots = len(slots), np.append(slots, next(spare))
+                coords[slots[row]] = coords[slots[nearest]]
+                names.append(unused_name(names))
+                classes += classes[nearest : nearest + 1]
+            coords[slots[row], : len(place)] = place
         else:
-            raise InputError(f"The edit {edit.verb[:20]!r} does not apply to this data.")
-    return table
+            raise _does_not_apply(edit)
+    renumbered = any(edit.verb in ("add", "remove") for edit in edits)
+    labels = names if renumbered else table.labels
+    return replace(table, coords=coords[slots], labels=labels, classes=classes or None)
 
 
-def _edit_points(table: PointTable, edit: Edit) -> PointTable:
-    verb, row, values = edit
-    if verb == "remove":
-        return table.take(np.delete(np.arange(len(table)), row))
-    if verb == "recolor" and table.classes:
-        kinds, classes = sorted(set(table.classes)), table.classes.copy()
-        classes[row] = kinds[(kinds.index(classes[row]) + 1) % len(kinds)]
-        return replace(table, classes=classes)
-    if verb not in ("add", "move") or not values or not len(table):
-        raise InputError(f"The edit {verb[:20]!r} does not apply to these points.")
-    place = as_points([values], "The new position")[0, : table.coords.shape[1]]
-    if verb == "add":
-        # A click gives two coordinates; the others, and the class, are the nearest point's.
-        names, nearest = names_of(table), lengths(table.coords[:, : len(place)] - place).argmin()
-        row = len(table)
-        table = replace(table.take(np.append(np.arange(row), nearest)), labels=[*names, unused_name(names)])
-    coords = table.coords.copy()
-    coords[row, : len(place)] = place
-    return replace(table, coords=coords)
-
-
-def _edit_entry(table: DistanceTable, row: int, column: float, distance: float) -> DistanceTable:
-    if column not in range(len(table)) or column == row or not 0 <= distance < np.inf:
-        raise InputError("An entry off the diagonal can be set, to a finite distance of 0 or more.")
+def _edited_distances(table: DistanceTable, edits: Sequence[Edit]) -> DistanceTable:
     matrix = table.matrix.copy()
-    matrix[row, int(column)] = matrix[int(column), row] = distance
+    for edit in edits:
+        if edit.verb != "entry" or len(edit.values) != 2:
+            raise _does_not_apply(edit)
+        row, (column, distance) = as_integer(edit.row, "An edit's row", 0, len(table) - 1), edit.values
+        if column not in range(len(table)) or column == row or not 0 <= distance <= LARGEST_COORDINATE:
+            raise InputError("An entry off the diagonal can be set, to a finite distance of 0 or more.")
+        matrix[row, int(column)] = matrix[int(column), row] = distance
     return replace(table, matrix=matrix)
+
+
+def _does_not_apply(edit: Edit) -> InputError:
+    return InputError(f"The edit {edit.verb[:20]!r} does not apply to this data.")

@@ -9,7 +9,8 @@ import numpy as np
 
 from lso_viz.core.cells import Cube, root_cell
 from lso_viz.core.inputs import InputError
-from lso_viz.data.tables import DistanceTable, PointTable, Table, TextTable
+from lso_viz.data.samples import check_storable
+from lso_viz.data.tables import DistanceTable, PointTable, Table, TextTable, column_titles
 from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.edits import Edit, edited, with_edit
 from lso_viz.scenes.preamble import preamble
@@ -61,11 +62,14 @@ class Scene:
 
     @cached_property
     def table(self) -> Table | None:
-        """The edited data. Points on a line get a second coordinate where the lesson needs one."""
-        table = self.unedited
-        if isinstance(table, PointTable) and self.lesson.planar and table.coords.shape[1] == 1:
-            table = replace(table, coords=np.pad(table.coords, ((0, 0), (0, 1))), columns=None)
+        """The edited data."""
+        table = self._widened(self.unedited)
         return None if table is None else edited(table, self.edits)
+
+    @property
+    def shown(self) -> Table | None:
+        """The data on screen: of more coordinates than a planar lesson can show, the first two."""
+        return self._shown(self.table)
 
     def with_settings(self, changes: Mapping[str, Any]) -> Self:
         parsed = {name: self.lesson.setting(name).parse(value) for name, value in changes.items()}
@@ -75,6 +79,16 @@ class Scene:
         """The same settings on other data, except those that named its rows or places."""
         reset = {s.name: s.default for s in self.lesson.settings if isinstance(s, Pick | Selection | Place)}
         return type(self)(self.lesson, table, {**self.settings, **reset}, step=self.step)
+
+    def with_axes(self, x: int, y: int) -> Self:
+        """The same points with these two columns first, where a planar lesson takes them from."""
+        table = self.table
+        assert isinstance(table, PointTable)
+        if x == y:
+            raise InputError("Choose two different columns.")
+        titles = column_titles(table)
+        order = [x, y, *(axis for axis in range(len(titles)) if axis not in (x, y))]
+        return self.with_data(replace(table, coords=table.coords[:, order], columns=[titles[axis] for axis in order]))
 
     def with_edit(self, edit: Edit) -> Self:
         settings = dict(self.settings)
@@ -87,7 +101,7 @@ class Scene:
         return replace(self, settings=settings, edits=with_edit(self.edits, edit))
 
     def refitted(self) -> Self:
-        shown = self._shown(self.table)
+        shown = self.shown
         return replace(self, root=root_cell(shown.coords)) if isinstance(shown, PointTable) else self
 
     def carried_to(self, lesson: Lesson) -> "Scene":
@@ -98,7 +112,7 @@ class Scene:
 
     def run(self) -> Run:
         """The lesson's input, checked against what it takes."""
-        lesson, table = self.lesson, self._shown(self.table)
+        lesson, table = self.lesson, self.shown
         if table is None and not (self.preset and self.preset in lesson.presets):
             raise InputError("That preset has no data to bring into this lesson.")
         if table is not None:
@@ -111,11 +125,18 @@ class Scene:
     def walkthrough(self) -> Walkthrough:
         return self.lesson.build(self.run(), **self.settings)
 
+    def _widened(self, table: Table | None) -> Table | None:
+        """Points on a line get a second coordinate where the lesson needs one."""
+        if not isinstance(table, PointTable) or not self.lesson.planar or table.coords.shape[1] > 1:
+            return table
+        note = f"The data has one coordinate, so the second starts at 0. {table.note}".strip()
+        return replace(table, coords=np.pad(table.coords, ((0, 0), (0, 1))), columns=None, note=note)
+
     def _shown(self, table: Table | None) -> Table | None:
         if not isinstance(table, PointTable) or not self.lesson.planar or table.coords.shape[1] <= 2:
             return table
-        x, y = (table.columns or ["1", "2"])[:2]
-        note = f"Of {table.coords.shape[1]} coordinates, columns {x} and {y} are used here. {table.note}"
+        x, y = column_titles(table)[:2]
+        note = f"Of {table.coords.shape[1]} coordinates, columns {x[:30]} and {y[:30]} are used here. {table.note}"
         return replace(table, coords=table.coords[:, :2], columns=[x, y], note=note.strip())
 
     def _check_fits(self, table: Table) -> None:
@@ -127,6 +148,8 @@ class Scene:
             raise InputError(f"This lesson needs at least {counted(lesson.least, noun)}.")
         if len(table) > lesson.most:
             raise InputError(f"This lesson takes at most {counted(lesson.most, noun)}, not {len(table):,}.")
+        if not isinstance(self.source, str):
+            check_storable(self.source)
         for setting in lesson.settings:
             if isinstance(setting, Pick | Selection) and setting.kind == "point":
                 value = self.settings[setting.name]
@@ -135,7 +158,7 @@ class Scene:
 
     def _root_of(self, table: PointTable) -> Cube:
         """The root cell stays put through edits, unless a point has left it."""
-        unedited = self._shown(self.unedited)
+        unedited = self._shown(self._widened(self.unedited))
         assert isinstance(unedited, PointTable)
         root = self.root or (self.preset and self.preset.root) or root_cell(unedited.coords)
         fits = len(root.corner) == table.coords.shape[1] and root.holds(table.coords)

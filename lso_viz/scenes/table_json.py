@@ -5,8 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from lso_viz.core.inputs import InputError, as_points
+from lso_viz.core.inputs import Floats, InputError, as_points
+from lso_viz.core.neighbors.matrices import as_distance_matrix
+from lso_viz.data.limits import check_size
+from lso_viz.data.samples import check_storable
 from lso_viz.data.tables import DistanceTable, PointTable, Table, TextTable
+
+LONGEST_UNIT, LONGEST_NOTE = 40, 2000
 
 
 def table_to_json(table: Table) -> dict[str, Any]:
@@ -15,22 +20,40 @@ def table_to_json(table: Table) -> dict[str, Any]:
 
 
 def table_from_json(stored: Any) -> Table:
+    """The table, once it has passed the checks and limits that a file's would."""
+    table = _table(stored)
+    check_storable(table)
+    return table
+
+
+def _table(stored: Any) -> Table:
     if not isinstance(stored, dict) or not {"coords", "matrix", "lines"} & set(stored):
         raise InputError("The stored data holds neither points, a matrix nor lines of text.")
     unit, note = stored.get("unit", ""), stored.get("note", "")
     if not isinstance(unit, str) or not isinstance(note, str):
         raise InputError("The stored data's unit and note must be text.")
+    if len(unit) > LONGEST_UNIT or len(note) > LONGEST_NOTE:
+        raise InputError(f"The stored data's unit may have {LONGEST_UNIT} characters, and its note {LONGEST_NOTE:,}.")
     if "coords" in stored:
-        coords = as_points(stored["coords"], "The stored points")
+        coords = _numbers(stored["coords"], "The stored points")
         labels, classes = (_texts(stored, key, len(coords)) for key in ("labels", "classes"))
         return PointTable(coords, labels, classes, _texts(stored, "columns", coords.shape[1]), unit, note)
     if "matrix" in stored:
-        matrix = as_points(stored["matrix"], "The stored matrix")
+        matrix = _numbers(stored["matrix"], "The stored matrix")
         if matrix.shape[0] != matrix.shape[1]:
             raise InputError("The stored matrix is not square.")
-        return DistanceTable(matrix, _texts(stored, "labels", len(matrix)), note)
+        return DistanceTable(as_distance_matrix(matrix), _texts(stored, "labels", len(matrix)), note)
     lines = _texts(stored, "lines") or []
+    check_size(rows=len(lines))
     return TextTable(lines, _texts(stored, "labels", len(lines)), note)
+
+
+def _numbers(rows: Any, name: str) -> Floats:
+    # NumPy would first give every cell the room of the longest text among them.
+    if not isinstance(rows, list) or not all(type(row) is list and {*map(type, row)} <= {int, float} for row in rows):
+        raise InputError(f"{name} must be rows of real numbers, all of one length.")
+    check_size(len(rows), max(map(len, rows), default=0))
+    return as_points(rows, name)
 
 
 def _texts(stored: dict[str, Any], key: str, count: int | None = None) -> list[str] | None:

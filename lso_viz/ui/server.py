@@ -3,10 +3,10 @@
 import gzip
 from functools import cache
 from importlib.metadata import version
-from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
@@ -14,6 +14,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from lso_viz.player.bundle import plotly_script
+
+
+def keep_uploads_in_memory() -> None:
+    """Starlette moves an upload of more than 1 MB to a temporary file. Streamlit caps the size on its own."""
+    MultiPartParser.spool_max_size = 0  # never
 
 
 @cache
@@ -63,7 +68,7 @@ class SameOriginOnly:
         responder = self.app
         if scope["type"] != "lifespan":
             headers = Headers(scope=scope)
-            if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
+            if "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host"):
                 refusal = PlainTextResponse("Requests from other sites are refused.", 403)
                 responder = refusal if scope["type"] == "http" else WebSocketClose(1008)
         await responder(scope, receive, send)
