@@ -125,6 +125,10 @@ class MinHashes:
         """`(count, *keys.shape)`: where each element stands in each order."""
         return np.multiply.outer(self.multipliers, keys)
 
+    def keys_at(self, ranks: Keys) -> Keys:
+        """The elements that have these `(..., count)` ranks."""
+        return ranks * np.array([pow(odd, -1, 1 << 32) for odd in self.multipliers.tolist()], np.uint32)
+
     def symbols(self, sets: Keys) -> Keys:
         """`sets` has a set in each column, filled up by repeating an element."""
         batch = max(1, _CACHED_VALUES // sets.size)

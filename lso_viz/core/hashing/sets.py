@@ -74,6 +74,14 @@ class Jaccard(Space[MinHashes]):
     def draw(self, count: int, rng: np.random.Generator) -> MinHashes:
         return MinHashes.draw(count, rng)
 
+    def first_elements(self, hashes: MinHashes) -> Ints:
+        """`(n, count)`: each set's whole MinHash symbols, as positions in `elements`."""
+        least = np.empty((len(self), len(hashes.multipliers)), np.uint32)
+        for rows, keys in self._blocks:
+            least[rows] = hashes.symbols(keys)
+        by_key = self.keys.argsort()
+        return by_key[self.keys[by_key].searchsorted(hashes.keys_at(least))]
+
     def codes(self, hashes: MinHashes, every: int = 1) -> Words:
         blocks = self._blocks if every == 1 else self._padded_blocks(every)
         return packed(len(self.sizes[::every]), ((rows // every, hashes.bits(keys)) for rows, keys in blocks))

@@ -1,0 +1,55 @@
+"""A table of hash codes: a row for each item, a column for each hash function."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lso_viz.core.inputs import Ints
+from lso_viz.figures.palette import CHANGE, FAINT, INK, SHADE, STRUCTURE, wash
+from lso_viz.figures.panel import STAGE_HEIGHT, Layer
+from lso_viz.figures.plane import LETTER_WIDTH, shorten
+from lso_viz.figures.sheet import HEADING, letters_in, row_heights, sheet, spots
+
+
+class CodeTable:
+    """`rows` are the data's rows, from the top down."""
+
+    def __init__(self, title: str, width: int, rows: Ints, names: Sequence[str], columns: int) -> None:
+        self.panel, self._rows = sheet(title, width, STAGE_HEIGHT), rows
+        self._names = [shorten(names[row], 11) for row in rows]
+        self._heights, self._pitch = row_heights(self.panel, len(rows))
+        label = 22 + LETTER_WIDTH * 17 * max(map(len, self._names))
+        self._column = min((width - label - 16) / columns, 104)
+        self._left = (width + label - self._column * columns) / 2
+        self._start, self._right = self._left - label, self._left + self._column * columns
+        self._middles = self._left + self._column * (np.arange(columns) + 0.5)
+
+    def frame(self) -> list[Layer]:
+        cells, half = spots(self._middles, self._heights[:, None]), np.array([self._column, self._pitch]) / 2 - 2
+        headings = [f"hash {column}" for column in range(1, len(self._middles) + 1)]
+        return [
+            self.panel.boxes(cells - half, cells + half, SHADE, FAINT, 1),
+            self.panel.text(spots(self._middles, HEADING / 2), headings, STRUCTURE, 15),
+            self.panel.text(spots(self._left - 6, self._heights), self._names, INK, 17, "middle left", bold=True),
+            self.around(np.arange(len(self._rows))).linked("point", self._rows).unseen(),
+        ]
+
+    def symbols(self, columns: slice, texts: Sequence[Sequence[str]]) -> Layer:
+        """`texts` has a list for each row."""
+        words = [text for row in texts for text in row[columns]]
+        size = 19 if max(len(text) for row in texts for text in row) <= 3 else 15
+        at = spots(self._middles[columns], self._heights[:, None])
+        return self.panel.text(at, [shorten(word, letters_in(self._column, size)) for word in words], INK, size)
+
+    def column(self, column: int) -> Layer:
+        half = np.array([self._column, self._pitch]) / 2
+        top, bottom = spots(self._middles[column], self._heights[[0, -1]])
+        return self.panel.boxes(top - half, bottom + half, wash(CHANGE), CHANGE, 2.5).raised(2)
+
+    def around(self, firsts: ArrayLike, lasts: ArrayLike | None = None, color: str = CHANGE) -> Layer:
+        """Boxes around runs of the table's rows."""
+        reach = self._pitch / 2 - 1.5
+        lows = spots(self._start, self._heights[np.asarray(firsts)] - reach)
+        highs = spots(self._right + 3, self._heights[np.asarray(firsts if lasts is None else lasts)] + reach)
+        return self.panel.boxes(lows, highs, wash(color, 0.12), color, 2).raised(3)

@@ -1,0 +1,162 @@
+"""The three families as the lesson on LSH uses them: whole symbols, and how often they agree."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import binom
+
+from lso_viz.core.hashing import Cosine, Hyperplanes, Jaccard, MinHashes, Slabs, families
+from lso_viz.core.inputs import Floats, Ints
+
+TRIALS = 400
+FALSE_ALARM = 1e-4
+
+
+def amplified(p: ArrayLike, length: int, tables: int) -> Floats:
+    """The chance that all of `length` symbols agree, in at least one of the tables."""
+    return np.asarray(1 - (1 - np.asarray(p) ** length) ** tables)
+
+
+def plausible_rates(chances: Floats) -> tuple[Floats, Floats]:
+    """Bounds that the measured rates of all these pairs keep to, except with probability `FALSE_ALARM`."""
+    low, high = binom.interval(1 - FALSE_ALARM / len(chances), TRIALS, np.clip(chances, 1e-9, 1 - 1e-9))
+    return np.asarray(low) / TRIALS, np.asarray(high) / TRIALS
+
+
+class Family(ABC):
+    """A family, together with the items it hashes."""
+
+    name: str
+    distance_name: str
+    formula: str  # for the collision probability, as a sentence
+    origin, width = np.zeros(2), 1.0
+
+    @abstractmethod
+    def draw(self, count: int, rng: np.random.Generator) -> Any: ...
+
+    @abstractmethod
+    def symbols(self, hashes: Any) -> Ints: ...
+
+    @abstractmethod
+    def collision(self, distances: ArrayLike) -> Floats: ...
+
+    @abstractmethod
+    def among(self, rows: Ints) -> Self:
+        """The family on a few of the items, for many quick trials."""
+
+    @abstractmethod
+    def tell(self, hashes: Any, function: int) -> str:
+        """What one function does."""
+
+    @abstractmethod
+    def code(self, count: int, seed: int) -> str:
+        """Python that defines `symbols`, given `hashing` and `rng`."""
+
+    def spelled(self, symbols: Ints) -> list[list[str]]:
+        return [[str(symbol).replace("-", "−") for symbol in row] for row in symbols.tolist()]
+
+    def trials(self, length: int, tables: int, rng: np.random.Generator) -> Ints:
+        """`(items, TRIALS, tables, length)` symbols, from fresh functions in every trial."""
+        return self.symbols(self.draw(TRIALS * tables * length, rng)).reshape(-1, TRIALS, tables, length)
+
+
+def _in_their_span(points: Floats) -> Floats:
+    """The same lengths and angles, in no more coordinates than there are points."""
+    return points if points.shape[1] <= len(points) else points @ np.linalg.qr(points.T)[0]
+
+
+class HyperplaneFamily(Family):
+    name, distance_name = "hyperplanes", "cosine distance, 1 − cos θ"
+    formula = "A random hyperplane parts two directions at angle θ with probability θ/π, so p = 1 − θ/π."
+
+    def __init__(self, points: Floats) -> None:
+        self._points = Cosine(points).points(slice(None))
+
+    def draw(self, count: int, rng: np.random.Generator) -> Hyperplanes:
+        return Hyperplanes.draw(count, self._points.shape[1], rng)
+
+    def symbols(self, hashes: Hyperplanes) -> Ints:
+        return hashes.symbols(self._points)
+
+    def collision(self, distances: ArrayLike) -> Floats:
+        return families.hyperplane_collision(distances)
+
+    def among(self, rows: Ints) -> Self:
+        return type(self)(_in_their_span(self._points[rows]))
+
+    def tell(self, hashes: Hyperplanes, function: int) -> str:
+        if function:
+            return "Another random hyperplane, another symbol."
+        flat = " (in the plane, a line)" * (self._points.shape[1] == 2)
+        return f"Draw a random hyperplane{flat} through the origin. A point's symbol is the side it lies on: 0 or 1."
+
+    def code(self, count: int, seed: int) -> str:
+        return f"symbols = hashing.Hyperplanes.draw({count}, points.shape[1], rng).symbols(points)"
+
+
+class SlabFamily(Family):
+    name, distance_name = "slabs", "Euclidean distance"
+    formula = "The wider the gap between two points, the likelier it is that a slab's edge falls into it."
+
+    def __init__(self, points: Floats, origin: Floats, width: float) -> None:
+        self.origin, self.width, self._points = origin, width, (points - origin) / width
+
+    def draw(self, count: int, rng: np.random.Generator) -> Slabs:
+        return Slabs.draw(count, self._points.shape[1], rng)
+
+    def symbols(self, hashes: Slabs) -> Ints:
+        return hashes.symbols(self._points)
+
+    def collision(self, distances: ArrayLike) -> Floats:
+        return families.slab_collision(distances, self.width)
+
+    def among(self, rows: Ints) -> Self:
+        points = _in_their_span(self._points[rows]) * self.width
+        return type(self)(points, np.zeros(points.shape[1]), self.width)
+
+    def tell(self, hashes: Slabs, function: int) -> str:
+        if function:
+            return "Another random direction and offset, another symbol."
+        return "Cut space into equal slabs, in a random direction and place. A point's symbol is its slab's number."
+
+    def code(self, count: int, seed: int) -> str:
+        origin = self.origin.tolist() if len(self.origin) == 2 else "points[0]"
+        return (
+            f"slabs = hashing.Slabs.draw({count}, points.shape[1], rng)\n"
+            f"symbols = slabs.symbols((points - {origin}) / {self.width!r})"
+        )
+
+
+class MinHashFamily(Family):
+    name, distance_name = "MinHash", "Jaccard distance"
+    formula = "Two lines agree if the first of all their words is in both. So p is the share they have in common."
+
+    def __init__(self, sets: list[set[str]], seed: int) -> None:
+        self._sets, self._seed, self._space = sets, seed, Jaccard(sets, seed)
+
+    def draw(self, count: int, rng: np.random.Generator) -> MinHashes:
+        return MinHashes.draw(count, rng)
+
+    def symbols(self, hashes: MinHashes) -> Ints:
+        return self._space.first_elements(hashes)
+
+    def collision(self, distances: ArrayLike) -> Floats:
+        return families.minhash_collision(distances)
+
+    def among(self, rows: Ints) -> Self:
+        return type(self)([self._sets[row] for row in rows], self._seed)
+
+    def spelled(self, symbols: Ints) -> list[list[str]]:
+        return [[str(self._space.elements[symbol]) for symbol in row] for row in symbols]
+
+    def tell(self, hashes: MinHashes, function: int) -> str:
+        first = self.spelled(hashes.ranks(self._space.keys)[function].argsort()[None, :5])[0]
+        order = ", ".join(word[:12] for word in first)
+        if function:
+            return f"Another random order: {order}, …"
+        return f"Put all words in a random order: {order}, … A line's symbol is whichever of its words comes first."
+
+    def code(self, count: int, seed: int) -> str:
+        return f"symbols = hashing.Jaccard(sets, seed={seed}).first_elements(hashing.MinHashes.draw({count}, rng))"
