@@ -9,6 +9,7 @@ from itertools import zip_longest
 import numpy as np
 
 from lso_viz.core.inputs import Floats, InputError
+from lso_viz.data.content import quoted
 from lso_viz.data.grid import Array, Grid, Row
 from lso_viz.data.header import are_whole, cells_at, counts_rows, split_header
 from lso_viz.data.headings import is_never_coordinate
@@ -37,7 +38,6 @@ class Column:
 class Sheet:
     columns: list[Column]
     row_numbers: Sequence[int]
-    has_header: bool
     delimiter: str
     notes: list[str]
 
@@ -45,7 +45,7 @@ class Sheet:
 def sheet_of(grid: Grid | Array, has_header: bool | None = None) -> Sheet:
     if isinstance(grid, np.ndarray):
         columns = [Column(str(position), "", values) for position, values in enumerate(grid.T, 1)]
-        return Sheet(columns, range(1, len(grid) + 1), False, "", [])
+        return Sheet(columns, range(1, len(grid) + 1), "", [])
     check_size(columns=max((len(row.cells) for row in grid.rows if row.cells[:1] != ["#"]), default=0))
     header, body, notes = _header_and_body(grid, has_header)
     if not body:
@@ -68,7 +68,11 @@ def sheet_of(grid: Grid | Array, has_header: bool | None = None) -> Sheet:
                 title += "′"
         is_index = bool(header) and position == filled[0] and not heading and are_whole(cells[position])
         columns.append(Column(title, heading, cells[position], is_index))
-    return Sheet(columns, [row.number for row in body], bool(header), grid.delimiter, grid.notes + notes)
+    if empty := [column.title for column in columns if not any(column.cells)]:
+        notes.append(
+            f"Column {quoted(empty[0])} is empty." if len(empty) == 1 else f"{len(empty):,} columns are empty."
+        )
+    return Sheet(columns, [row.number for row in body], grid.delimiter, grid.notes + notes)
 
 
 def _header_and_body(grid: Grid, has_header: bool | None) -> tuple[Row | None, list[Row], list[str]]:
@@ -79,7 +83,7 @@ def _header_and_body(grid: Grid, has_header: bool | None) -> tuple[Row | None, l
     if not rows:
         return None, [], []
     rows, footer = split_footer(rows, grid.delimiter)
-    titles, header, body = split_header(rows, has_header, grid.delimiter == " ")
+    titles, header, body = split_header(rows, has_header, grid.delimiter)
     if not header and has_header is None and (above := [row for row in comments if row.number < body[0].number]):
         candidate = uncommented(above[-1], grid.delimiter)
         if len(candidate.cells) == usual_width(body) and not any(map(is_numeral, candidate.cells)):
@@ -121,7 +125,7 @@ def _headings(header: Row | None, body: list[Row], delimiter: str) -> list[str]:
 def _has_row_names(headings: list[str], body: list[Row], delimiter: str) -> bool:
     """R's `write.table` gives its first column no heading. With commas, a decimal comma looks much the same."""
     names = cells_at(body, 0)
-    if not headings[0] or len(set(names)) < len(names) or is_never_coordinate(headings[0]):
+    if not any(headings[:1]) or len(set(names)) < len(names) or is_never_coordinate(headings[0]):
         return False
     if not holds_numbers(names):
         return True

@@ -25,6 +25,8 @@ def read_content(path: FilePath) -> bytes:
 def as_text(content: bytes) -> str:
     """The text by its byte-order mark, or else as UTF-8 or Windows-1252. Lines end in a line feed alone."""
     check_bytes(len(content))
+    if not content:
+        return ""
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     if "\0" in text:
         raise InputError("The file is not text: it holds NUL bytes. Save it as CSV (UTF-8) or as .xlsx.")

@@ -13,11 +13,12 @@ from lso_viz.data.content import FilePath, quoted, read_content
 from lso_viz.data.formats import grid_of
 from lso_viz.data.grid import Array, Grid, Row
 from lso_viz.data.header import counts_rows
-from lso_viz.data.headings import names_coordinates
+from lso_viz.data.headings import is_never_coordinate, names_coordinates
 from lso_viz.data.labels import as_label
 from lso_viz.data.margins import has_numeral, left_out, split_comments, split_footer, uncommented
 from lso_viz.data.numerals import holds_numbers, is_numeral, is_word, numbers
 from lso_viz.data.tables import DistanceTable
+from lso_viz.data.totals import refuse_named_totals
 from lso_viz.data.values import checked_values
 
 
@@ -49,6 +50,7 @@ def distances_in(grid: Grid | Array, decimal: str | None = None) -> DistanceTabl
         # A flat array is SciPy's condensed form.
         return DistanceTable(as_distance_matrix(grid.ravel() if grid.shape[1] == 1 < len(grid) else grid))
     entries = _entries(grid)
+    refuse_named_totals(entries.rows[-1].number, (entries.down or [])[-1:])
     starts = [0, *accumulate(entries.widths)]
 
     def place(position: int) -> str:
@@ -84,7 +86,7 @@ def looks_like_distances(grid: Grid | Array) -> bool:
         steps = [width for width in widths if width]
         return len(steps) > 1 and list(range(1, len(steps) + 1)) in (steps, steps[::-1])
     cells = [cell.replace(",", ".") for row in entries.rows for cell in row.cells]
-    same_names = entries.across is not None and entries.across == entries.down
+    same_names = bool(entries.across) and set(entries.across or ()) == set(entries.down or ())
     return same_names or _is_square_of_distances(numbers(cells).reshape(count, count))
 
 
@@ -99,15 +101,8 @@ def _is_square_of_distances(values: Floats) -> bool:
 
 
 def _entries(grid: Grid) -> _Entries:
-    if (
-        len(grid.rows) > 1
-        and (names := [row.cells[0] for row in grid.rows if row.cells])
-        and is_word(names[0])
-        and names == grid.rows[0].cells
-        and all(len(row.cells) == len(names) for row in grid.rows)
-    ):
-        # The same labels down and across leave no doubt, whatever they look like.
-        labels = [as_label(name) for name in names[1:]]
+    if _is_framed(grid.rows):
+        labels = [as_label(name) for name in grid.rows[0].cells[1:]]
         return _Entries([Row(row.number, row.cells[1:]) for row in grid.rows[1:]], labels, labels, [])
     rows, comments = split_comments(grid)
     rows, footer = split_footer(rows, grid.delimiter)
@@ -137,17 +132,28 @@ def _entries(grid: Grid) -> _Entries:
     return _Entries([Row(row.number, row.cells[labeled:]) for row in body], down, across, notes)
 
 
+def _is_framed(rows: list[Row]) -> bool:
+    """Whether the same labels run down and across from a named corner. Then they may look like anything."""
+    if len(rows) < 2 or any(len(row.cells) != len(rows) for row in rows):
+        return False
+    names = rows[0].cells
+    return is_never_coordinate(names[0]) and names == [row.cells[0] for row in rows]
+
+
 def _starts_matrix(row: Row, last: Row) -> bool:
     """Not a title, a header of words, or the count with which a PHYLIP file starts."""
     is_count = len(row.cells) == 1 and len(last.cells) > 1 and is_word(last.cells[0])
-    return has_numeral(row) and not is_count and (is_numeral(row.cells[0]) or not any(map(is_word, row.cells[1:])))
+    words = sum(map(is_word, row.cells[1:]))
+    is_entries = not words or is_numeral(row.cells[0]) or (len(row.cells) == len(last.cells) > 2 * words)
+    return has_numeral(row) and is_entries and not is_count
 
 
 def _is_numbered_header(body: list[Row], labeled: bool) -> bool:
     """Whether the first row with numbers names the columns, as pandas' and R's do by default."""
     first, widths, count = body[0].cells, {len(row.cells) for row in body[1:]}, len(body) - 1
     if widths == {count + 1}:
-        return len(first) == count or (len(first) == count + 1 and (labeled or not first[0] or is_word(first[0])))
+        has_corner = len(first) == count + 1 and (labeled or not first[0] or is_never_coordinate(first[0]))
+        return has_corner or len(first) == count > 1
     return widths == {count} and len(first) == count > 1 and counts_rows(first)
 
 
@@ -211,4 +217,4 @@ def _labeled(matrix: Floats, entries: _Entries) -> tuple[Floats, list[str] | Non
             for name, other in zip(down, across, strict=True):
                 if name != other and name in across:
                     raise InputError(f"The rows and the columns have different labels: {quoted(name)} has moved.")
-    return matrix, next((names for names in (down, across) if names and not counts_rows(names)), None)
+    return matrix, next((names for names in (down, across) if names and any(names) and not counts_rows(names)), None)

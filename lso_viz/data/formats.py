@@ -1,5 +1,7 @@
 """Telling a file's format from its content, so that pasted text and misnamed files read alike."""
 
+import re
+
 from lso_viz.core.inputs import InputError
 from lso_viz.data.arrays import npy_grid
 from lso_viz.data.content import as_text
@@ -9,6 +11,8 @@ from lso_viz.data.json_tables import is_json, json_grid
 from lso_viz.data.limits import check_bytes
 from lso_viz.data.workbooks import workbook_grid
 
+# Excel's note of the separator, and the fence around code that was copied from a page.
+_WRAPPING = re.compile(r"\A\s*?(sep=.|```\w*)$|^```\s*\Z", re.MULTILINE)
 _READERS = {b"\x93NUMPY": npy_grid, b"PK\x03\x04": workbook_grid}
 _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
@@ -35,4 +39,6 @@ def grid_of(content: bytes) -> Grid | Array:
         if content.startswith(signature):
             return read(content)
     text = as_text(content)
+    if "sep=" in text[:20] or "```" in text[:20]:
+        text = _WRAPPING.sub("", text)
     return json_grid(text) if is_json(text) else delimited_grid(text)

@@ -43,7 +43,7 @@ def lay_flat(table: PointTable) -> PointTable:
         # The azimuthal equidistant map: true along each ray from the center, stretched across it.
         stretch = 1 / np.sinc(angle / np.pi)
         flat = np.column_stack([east, north]) * stretch[:, None]
-        accuracy = f"distances are within {max(stretch.max() - 1, 0.001):.1%} of the globe's"
+        accuracy = f"distances are within {max(np.ceil((stretch.max() - 1) * 1000), 1) / 1000:.1%} of the globe's"
     else:
         flat = np.column_stack([(longitude + np.pi) % (2 * np.pi) - np.pi, latitude])
         accuracy = "on this world map, east-west distances are too long away from the equator"

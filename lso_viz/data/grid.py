@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lso_viz.data.limits import check_size
+from lso_viz.data.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_size
 
 # An .npy file's numbers need no parsing.
 Array: TypeAlias = NDArray[np.float64]
@@ -31,13 +31,17 @@ class Grid:
 
 def filled_rows(rows: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
     """The rows that hold anything, trimmed. Reading stops at the first limit that is passed."""
-    kept, total = [], 0
+    kept, total, long_rows = [], 0, 0
     for number, raw in rows:
         cells = list(map(str.strip, raw))
         total += len(cells)
-        check_size(rows=number - 1, cells=total)
+        if number > MOST_ROWS or total > MOST_CELLS:
+            check_size(rows=number - 1, cells=total)
         if any(cells):
             while not cells[-1]:
                 cells.pop()
             kept.append(Row(number, cells))
+            # One long row may be a whole triangle of distances.
+            if len(cells) > MOST_COLUMNS and (long_rows := long_rows + 1) > 1:
+                check_size(columns=len(cells))
     return kept

@@ -13,12 +13,12 @@ from lso_viz.data.numerals import holds_numbers, is_missing, is_numeral, is_word
 MOST_TITLE_ROWS = 50
 
 
-def split_header(rows: list[Row], has_header: bool | None, spaced: bool) -> tuple[list[Row], Row | None, list[Row]]:
+def split_header(rows: list[Row], has_header: bool | None, delimiter: str) -> tuple[list[Row], Row | None, list[Row]]:
     """The titles, the header and the points. A row that may be a faulty point counts as a point."""
     top = rows[: MOST_TITLE_ROWS + 150]
-    if (position := _worded_header(top, spaced)) is not None and has_header is not False:
+    if (position := _worded_header(top, delimiter)) is not None and has_header is not False:
         return rows[:position], rows[position], rows[position + 1 :]
-    start = _titles(top, spaced)
+    start = _titles(top, delimiter)
     first, body = rows[start], rows[start + 1 :]
     if has_header is None:
         has_header = bool(body) and _is_numbered_header(first, body[:200])
@@ -38,7 +38,7 @@ def are_whole(cells: Sequence[str]) -> bool:
     return all(map(str.isdecimal, cells))
 
 
-def _worded_header(rows: list[Row], spaced: bool) -> int | None:
+def _worded_header(rows: list[Row], delimiter: str) -> int | None:
     """The first row that names the coordinates, or else a row of words as wide as the points below it."""
     numeric = _numeric_columns(rows)
     found = None
@@ -47,20 +47,26 @@ def _worded_header(rows: list[Row], spaced: bool) -> int | None:
         words = [cell for cell in cells if is_word(cell)]
         if _could_be_point(row, numeric) and not (names_coordinates(cells) and _words_over(row, numeric) > 1):
             break
-        # R leaves the column of row names without a heading.
-        if (
-            len(cells) >= max(numeric, default=0)
-            and names_coordinates(cells)
-            and not (spaced and len(cells) > usual_width(rows) > 0)
-        ):
+        if delimiter == " " and len(cells) > usual_width(rows) > 0:
+            continue  # a sentence
+        if names_coordinates(cells):
             return position
         named = _words_over(row, numeric) or not numeric or (len(cells) == max(numeric) and len(cells) > 1)
+        # R leaves the column of row names without a heading.
         wide = len(cells) > max(numeric, default=0) or len(cells) == max(numeric) > 1
+        # One word above "1,5" may head one column with decimal commas, so it is not passed over as a title.
+        if numeric == [0, 1] and len(cells) == 1 and " " not in cells[0] and delimiter == ",":
+            wide = are_whole(cells_at(rows[position + 1 :], 1)) and not _is_set_apart(rows, position)
         if words and named and wide and not has_numeral(row):
-            set_apart = found is not None and rows[found + 1].number > rows[found].number + 1
+            set_apart = found is not None and _is_set_apart(rows, found)
             misfit = found is not None and len(rows[found].cells) != len(cells) == usual_width(rows)
             found = position if found is None or set_apart or misfit else found
     return found
+
+
+def _is_set_apart(rows: list[Row], position: int) -> bool:
+    """Whether an empty row follows."""
+    return position + 1 < len(rows) and rows[position + 1].number > rows[position].number + 1
 
 
 def _numeric_columns(rows: list[Row]) -> list[int]:
@@ -79,17 +85,16 @@ def _could_be_point(row: Row, numeric: list[int]) -> bool:
     return is_numeral(row.cells[0]) or (bool(numeric) and all(map(is_numeral, over_numbers)))
 
 
-def _titles(rows: list[Row], spaced: bool) -> int:
+def _titles(rows: list[Row], delimiter: str) -> int:
     """How many titles stand above a table without a header of words."""
     width = usual_width(rows)
     labeled = not holds_numbers([row.cells[0] for row in rows if has_numeral(row)])
     for position, row in enumerate(rows[:MOST_TITLE_ROWS]):
         line = " ".join(row.cells)
-        prose = len(row.cells) == 1 < width or (spaced and len(row.cells) != width and not has_numeral(row))
-        set_apart = position + 1 < len(rows) and rows[position + 1].number > row.number + 1
+        prose = len(row.cells) == 1 < width or (delimiter == " " and len(row.cells) != width and not has_numeral(row))
         # A lone word above labeled points may be a point without its coordinates.
-        if not (prose and is_word(line) and (set_apart or not labeled or line.count(" ") > 1)):
-            return position if position < len(rows) else 0
+        if not (prose and is_word(line) and (_is_set_apart(rows, position) or not labeled or line.count(" ") > 1)):
+            return position
     return 0
 
 

@@ -36,6 +36,10 @@ def is_never_coordinate(heading: str) -> bool:
     return is_id(heading) or plain(heading) in NAMES + INDEXES + CLASSES + KINDS
 
 
+def is_known(heading: str) -> bool:
+    return is_never_coordinate(heading) or plain(heading) in AXES + LONGITUDES + LATITUDES
+
+
 def names_coordinates(headings: Sequence[str]) -> bool:
     names = set(map(plain, headings))
     return len(names & set(AXES)) > 1 or bool(names & set(LONGITUDES) and names & set(LATITUDES))

@@ -11,7 +11,7 @@ from lso_viz.data.headings import names_coordinates
 from lso_viz.data.limits import check_size
 from lso_viz.data.numerals import is_word
 
-_OPENING = re.compile(r'\s*(\[\s*([\[\]{"]|-?[\d.]+\s*[,\]e]|null|NaN)|\{\s*["\'}])')
+_OPENING = re.compile(r'(\s*//.*\n)?\s*(\[\s*([\[\]{"]|-?[\d.]+\s*[,\]e]|null|NaN)|\{\s*["\'}])')
 
 
 def is_json(text: str) -> bool:
@@ -19,7 +19,7 @@ def is_json(text: str) -> bool:
 
 
 def json_grid(text: str) -> Grid:
-    check_size(rows=text.count("[") + text.count("{") - 1 >> 1, cells=text.count(","))
+    check_size(rows=max(text.count("["), text.count("{")) - 1, cells=text.count(","))
     value = _parsed(text)
     if isinstance(value, dict) and {"columns", "data"} <= set(value):  # pandas' "split"
         if not isinstance(value["columns"], list) or not isinstance(value["data"], list):
@@ -118,4 +118,4 @@ def _from_arrays(arrays: list[Any], has_header: bool) -> Grid:
 
 def _cell(value: str | bool | None) -> str:
     # JSON can spell half of a surrogate pair, which no encoding can write.
-    return "null" if value is None else str(value).strip().encode(errors="replace").decode()
+    return "" if value is None else str(value).strip().encode(errors="replace").decode()

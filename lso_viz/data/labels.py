@@ -24,10 +24,13 @@ def as_label(cell: str) -> str:
 
 def as_classes(cells: Sequence[str]) -> list[str]:
     """Labels, where "Red", "RED" and "red." all take the most common spelling."""
-    usual: dict[str, str] = {}
+    counts, usual = Counter(cells), dict[str, str]()
     spelling = {}
-    for cell, _ in Counter(cells).most_common():
-        label = as_label(cell)
-        spelling[cell] = usual.setdefault(unicodedata.normalize("NFKC", label).casefold().removesuffix("."), label)
+    for cell in sorted(counts, key=lambda cell: (-counts[cell], cell != _folded(cell), len(cell))):
+        spelling[cell] = usual.setdefault(_folded(as_label(cell)), as_label(cell))
     # Two spellings and nothing else, as "a" and "A", are two classes.
     return [spelling[cell] if len(usual) > 1 else as_label(cell) for cell in cells]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from lso_viz.data.grid import Grid, Row
+from lso_viz.data.headings import NAMES, plain
 from lso_viz.data.numerals import holds_numbers, is_missing, is_numeral, is_word
 
 _SIGNED_NOTE = re.compile(r"(source|note)s?\b.*:", re.IGNORECASE)
@@ -28,6 +29,7 @@ def split_comments(grid: Grid) -> tuple[list[Row], list[Row]]:
     unmarked = [row for row in grid.rows if row.number not in marks]
     width = usual_width(unmarked)
     labeled = not holds_numbers([row.cells[0] for row in unmarked[:200] if has_numeral(row)])
+    labeled = labeled or plain(unmarked[0].cells[0]) in NAMES
 
     def is_comment(row: Row) -> bool:
         if row.cells[0] == "#" and grid.delimiter == " ":

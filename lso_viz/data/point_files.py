@@ -56,7 +56,8 @@ def points_in(sheet: Sheet, choice: ColumnChoice, decimal: str | None = None) ->
     def place(row: int, axis: int) -> str:
         return f"Row {sheet.row_numbers[row]}, column {quoted(axes[axis].title)}"
 
-    refuse_named_totals(sheet)
+    if len(sheet.row_numbers) > 1:
+        refuse_named_totals(sheet.row_numbers[-1], (column.cells[-1] for column in sheet.columns))
     values = checked_values(_row_by_row(axes), lambda at: place(*divmod(at, len(axes))), sheet.delimiter, decimal)
     coords = values.reshape(-1, len(axes))
     labels = [as_label(cell) for cell in by_title[choice.labels].texts] if choice.labels else None

@@ -1,5 +1,7 @@
 """Reading lines of text from a file."""
 
+import unicodedata
+
 from lso_viz.core.inputs import InputError
 from lso_viz.data.content import FilePath, as_text, read_content
 from lso_viz.data.formats import is_binary
@@ -16,7 +18,7 @@ def parse_lines(content: bytes) -> TextTable:
     """`read_lines` for a file's content."""
     if is_binary(content):
         raise InputError("The file is not plain text. Save it as .txt, with one item a line.")
-    lines = as_text(content).splitlines()
+    lines = unicodedata.normalize("NFC", as_text(content)).splitlines()
     check_size(rows=len(lines))
     if not (filled := [line.strip() for line in lines if line.strip()]):
         raise InputError("The file holds no lines of text.")

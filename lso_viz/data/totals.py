@@ -1,6 +1,7 @@
 """Noticing a row of totals, which is not a point."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -14,11 +15,11 @@ _TOTAL = re.compile(
 _MEAN = re.compile(r"(mean|average|avg|all|overall):?", re.IGNORECASE)
 
 
-def refuse_named_totals(sheet: Sheet) -> None:
-    """A last row that calls itself a total."""
-    for column in sheet.columns:
-        if len(column.cells) > 1 and isinstance(cell := column.cells[-1], str) and _TOTAL.fullmatch(cell):
-            raise _refusal(sheet.row_numbers[-1], cell)
+def refuse_named_totals(number: int, cells: Iterable[object]) -> None:
+    """Refuses a table's last row if it calls itself a total."""
+    for cell in cells:
+        if isinstance(cell, str) and _TOTAL.fullmatch(cell):
+            raise _refusal(number, cell)
 
 
 def check_sums(sheet: Sheet, coords: Floats, labels: list[str] | None) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from lso_viz.core.inputs import InputError
 from lso_viz.data.content import quoted
 from lso_viz.data.grid import Grid, filled_rows
-from lso_viz.data.limits import check_bytes
+from lso_viz.data.limits import MOST_ROWS, check_bytes
 from lso_viz.data.numerals import is_numeral
 
 
@@ -54,6 +54,8 @@ def _rows(sheet: Any, formula_sheet: Any) -> Iterator[tuple[int, list[str]]]:
         each.reset_dimensions()  # Writers declare sizes that are too small, or vast.
     formula_rows = enumerate(formula_sheet.iter_rows(values_only=True), 1)
     for number, row in enumerate(sheet.iter_rows(), 1):
+        if not row and number <= MOST_ROWS:
+            continue
         values = [cell.value for cell in row]
         # Filler for cells that the file leaves out has no coordinate.
         if any(cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate") for cell in row):

@@ -1,0 +1,68 @@
+"""Files as other programs write them."""
+
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+
+from lso_viz.data.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS
+
+
+def npy(array, **options):
+    file = io.BytesIO()
+    np.save(file, array, **options)
+    return file.getvalue()
+
+
+def savetxt(array, **options):
+    file = io.BytesIO()
+    np.savetxt(file, array, **options)
+    return file.getvalue()
+
+
+def xlsx(*sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def with_sheet_xml(workbook, change):
+    """The workbook, with `change` applied to the XML of its first sheet."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name.endswith("sheet1.xml") else old.read(name))
+    return file.getvalue()
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+SMALL_WORKBOOK = xlsx([["x", "y"], [1, 2]])
+# How to make a file that is past a limit, and the words that its refusal holds.
+TOO_LARGE = {
+    "bytes": (lambda: b"1" * (MOST_BYTES + 1), "20 MB"),
+    "rows": (lambda: b"1,2\n" * (MOST_ROWS + 2), "500,000 rows"),
+    "columns": (lambda: b"1," * MOST_COLUMNS + b"1", "5,000 columns"),
+    "cells": (lambda: (b"11," * 99 + b"11\n") * 50_000, "4,000,000 cells"),
+    "cells between spaces": (lambda: (b"11  " * 99 + b"11\n") * 50_000, "4,000,000 cells"),
+    "columns and 4,000,000 cells": (lambda: (b"1.25," * 6000 + b"1\n") * 660, "5,000 columns"),
+    "ragged rows": (lambda: b"a," * 4000 + b"b\n" + b"1\n" * 2000, "cells"),
+    "json rows": (lambda: b"[" + b"[]," * 3_000_000 + b"[]]", "500,000 rows"),
+    "json rows, a few too many": (lambda: b"[" + b"[1.5,2.5]," * MOST_ROWS + b"[1,2]]", "500,000 rows"),
+    "json records": (lambda: b"[" + b'{"x":1.5,"y":2.5},' * MOST_ROWS + b"{}]", "500,000 rows"),
+    "json keys": (lambda: str([{str(key): 1} for key in range(4000)]).replace("'", '"').encode(), "4,000,000 cells"),
+    "npy that declares more": (lambda: npy(np.ones((1, 2))).replace(b"(1, 2), }       ", b"(99999999, 2), }"), "rows"),
+    "unpacked xlsx": (lambda: with_sheet_xml(SMALL_WORKBOOK, lambda xml: xml + b" " * MOST_BYTES), "Unpacked"),
+    "xlsx with a far row": (
+        lambda: with_sheet_xml(SMALL_WORKBOOK, lambda xml: xml.replace(b'<row r="2"', b'<row r="9999999999"')),
+        "500,000 rows",
+    ),
+}
