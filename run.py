@@ -34,7 +34,7 @@ def main(arguments: list[str]) -> int:
         return subprocess.call(
             [PYTHON, "-m", "pytest", "-n", "auto", "--install-browser", *arguments[1:]], cwd=CHECKOUT
         )
-    install("")
+    install("[export]")
     return subprocess.call([PYTHON, "-m", "lso_viz.cli", *arguments])
 
 

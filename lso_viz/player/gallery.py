@@ -8,6 +8,12 @@ from lso_viz.scenes.catalog import chapters
 from lso_viz.scenes.scene import Scene
 from lso_viz.story.lesson import Lesson
 
+COURSE_TITLE = "What is close to what?"
+COURSE_INTRO = (
+    "Comparing every pair of n points takes n² steps. This course is about the algorithms that do better, and "
+    "why they can be trusted. It assumes big-O notation and nothing else."
+)
+
 
 @cache
 def gallery_json() -> list[dict[str, Any]]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lso_viz.figures.layout import panel_corners, panel_layout
 from lso_viz.figures.panel import Layer, Panel
-from lso_viz.scenes.catalog import next_lesson
+from lso_viz.scenes.catalog import all_lessons, next_lesson
 from lso_viz.story.walkthrough import Question, Walkthrough
 
 
@@ -22,12 +22,14 @@ def walkthrough_json(walkthrough: Walkthrough) -> dict[str, Any]:
     panels = list(dict.fromkeys(panel for step in steps for panel in step.panels))
     numbers = {panel: number for number, panel in enumerate(panels)}
     after = next_lesson(lesson)
+    before = next((each for each in reversed(all_lessons().values()) if each.number < lesson.number), None)
     return {
         "name": lesson.name,
         "title": lesson.title,
         "statement": formulas_html(lesson.statement),
         "paper": lesson.paper,
         "next": after and {"name": after.name, "title": after.title},
+        "previous": before and {"name": before.name, "title": before.title},
         "panels": [_panel(panel) for panel in panels],
         "layers": [_layer(layer, numbers[layer.panel]) for layer in walkthrough.layers],
         "steps": [

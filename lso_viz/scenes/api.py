@@ -24,7 +24,8 @@ def lesson(
         raise InputError("Give data or a preset, not both.")
     table = data if data is None or isinstance(data, Table) else PointTable(as_points(data, "data").copy())
     source = lay_flat(table) if isinstance(table, PointTable) else table
-    return Scene.start(find_lesson(name), preset if source is None else source).with_settings(settings).walkthrough()
+    scene = Scene.start(find_lesson(name), preset if source is None else source).with_settings(settings)
+    return replace(scene.walkthrough(), scene=scene)
 
 
 def preset(lesson: str, name: str | None = None) -> Table:

@@ -1,7 +1,9 @@
 """A lesson's run as plain data: steps that show layers."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lso_viz.core.inputs import as_integer
@@ -11,6 +13,7 @@ from lso_viz.figures.panel import Layer, Panel
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
+    from lso_viz.scenes.scene import Scene
     from lso_viz.story.lesson import Lesson
 
 
@@ -58,7 +61,7 @@ class Walkthrough:
     layers: Sequence[Layer]
     pseudocode: Sequence[str]
     check: Check
-    check_step: int  # the position of the step that draws the check's worst case
+    check_step: int  # the position of the step that draws the check's worst case; -1 in an excerpt without it
     cover: tuple[int, Panel]  # a step's position and one of its panels, to stand for the lesson
     code: str  # Python that reproduces what is on screen
     names: Mapping[str, Sequence[str]]  # per kind of target, what to call each id
@@ -66,11 +69,52 @@ class Walkthrough:
     note: str = ""
     # Per result, such as "order", its columns by name.
     results: Mapping[str, Mapping[str, Sequence[Any]]] = field(default_factory=dict)
+    scene: "Scene | None" = None  # what it was built from, for saving as a scene file
 
     def figure(self, step: int = -1, dark: bool = False) -> "go.Figure":
         """The picture of `steps[step]` as one Plotly figure."""
         shown = self.steps[as_integer(step, "step", -len(self.steps), len(self.steps) - 1)]
         return stage_figure(shown.panels, [self.layers[number] for number in shown.layers], dark)
+
+    def excerpt(self, positions: Sequence[int]) -> "Walkthrough":
+        """Some of the steps, with only the layers that they show."""
+        steps = [self.steps[position] for position in positions]
+        kept = {old: new for new, old in enumerate(sorted({number for step in steps for number in step.layers}))}
+        return replace(
+            self,
+            steps=[replace(step, layers=tuple(kept[number] for number in step.layers)) for step in steps],
+            layers=[self.layers[number] for number in kept],
+            check_step=positions.index(self.check_step) if self.check_step in positions else -1,
+            cover=(0, steps[0].panels[0]),
+            scene=None,
+        )
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        step: int | None = None,
+        *,
+        steps: Sequence[int] | None = None,
+        dark: bool = False,
+        progress: Callable[[float], object] | None = None,
+    ) -> None:
+        """Writes a file of the kind that its extension names. Steps count from 0, as in `figure`.
+
+        - .html, the player in one offline file, and .json, a scene file: both open at `step`.
+        - .svg and .png: the picture of `step`, by default the last.
+        - .pdf: a page for each of `steps`, by default all, with its narration; or the picture of `step` alone.
+        - .gif: `steps`, by default all.
+
+        `progress` is called with the share that is done. An export that fails leaves `path` as it was.
+        """
+        from lso_viz.export.files import save_walkthrough
+
+        save_walkthrough(self, Path(path), step, steps, dark, progress)
+
+    def _repr_html_(self) -> str:
+        from lso_viz.export.files import display_walkthrough
+
+        return display_walkthrough(self)
 
     def __repr__(self) -> str:
         return f"<Walkthrough of {self.lesson.name}: {len(self.steps)} steps>"

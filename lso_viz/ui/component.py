@@ -2,31 +2,38 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from lso_viz.player import bundle
+from lso_viz.scenes.catalog import all_lessons
 from lso_viz.ui.navigation import page_of
 from lso_viz.ui.server import plotly_path
+
+# What is left to do for a request once the page is drawn, such as opening a dialog or another page.
+Errand: TypeAlias = Callable[[], None]
 
 
 @cache
 def _renderer() -> ComponentRenderer:
     # Plotly puts its styles in the document's head, which a shadow root would not see.
-    script = bundle.script("address", "editor", "streamlit")
+    script = bundle.script("address", "deck", "desk", "editor", "lecture_draft", "share", "streamlit")
     return st.components.v2.component("lso_player", js=script, css=bundle.styles(), isolate_styles=False)
 
 
-def mount(key: str, data: dict[str, Any], answer: Callable[[Mapping[str, Any]], None] | None = None) -> None:
-    """Shows the player or the gallery. `answer` gets the player's requests, ahead of the rerun they cause."""
+def mount(key: str, data: dict[str, Any], answer: Callable[[Mapping[str, Any]], Errand | None] | None = None) -> None:
+    """Shows the player, the gallery or the lectures. `answer` gets their requests, ahead of the rerun they cause."""
 
     def on_request() -> None:
-        request = st.session_state[key].get("request")
-        if answer and request and "action" in request:
-            answer(request)
+        match st.session_state[key].get("request"):
+            case {"id": str(), "action": dict()} as request if answer:
+                st.session_state["errand"] = answer(request)
 
-    shown = _renderer()(key=key, data=data | {"plotly": plotly_path()}, on_request_change=on_request)
-    if (request := shown.get("request")) and "go" in request:
-        st.switch_page(page_of(request["go"]))
+    frame = {"plotly": plotly_path(), "embedded": st.context.is_embedded}
+    match _renderer()(key=key, data=data | frame, on_request_change=on_request).get("request"):
+        case {"go": str(name)} if name in all_lessons():
+            st.switch_page(page_of(name))
+    if errand := st.session_state.pop("errand", None):
+        errand()

@@ -14,6 +14,8 @@ def show_lesson(name: str) -> None:
     visit = visit_to(find_lesson(name))
     # Edits rerun the player alone, unless the table is open and has to follow them.
     (_player if st.session_state.get("show-table") else st.fragment(_player))(visit)
+    if st.context.is_embedded:
+        return
     with st.container(key="below"):
         if visit.lesson.takes:
             data_section(visit)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from lso_viz.scenes.catalog import chapters, find_lesson
 
+LECTURES_PAGE = "pages/lectures.py"
 _FRAME_STYLES = Path(__file__).with_name("frame.css")
 
 
@@ -15,10 +16,13 @@ def page_of(lesson: str) -> str:
 
 def run_current_page() -> None:
     st.set_page_config(layout="wide", page_icon="📐")
-    sections = {"": [st.Page("pages/home.py", title="lso-viz", default=True)]} | {
+    front = [st.Page("pages/home.py", title="lso-viz", default=True), st.Page(LECTURES_PAGE, title="Lectures")]
+    sections = {"": front} | {
         title: [st.Page(page_of(each.name), title=each.title, url_path=each.name) for each in lessons]
         for title, _, lessons in chapters()
     }
-    page = st.navigation(sections, position="top")
+    page = st.navigation(sections, position="hidden" if st.context.is_embedded else "top")
     st.html(_FRAME_STYLES)
+    if st.context.is_embedded:
+        st.html(_FRAME_STYLES.with_name("embedded.css"))
     page.run()

@@ -3,6 +3,7 @@
 import secrets
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,13 +12,22 @@ from lso_viz.core.inputs import InputError
 from lso_viz.data.tables import PointTable
 from lso_viz.figures.chart import Plot
 from lso_viz.player.wire import walkthrough_json
-from lso_viz.scenes.actions import after
+from lso_viz.scenes.lecture import Item, Lecture, Part, Talk
 from lso_viz.scenes.link import from_link, to_link
+from lso_viz.scenes.requests import DAMAGED, requested_scene
 from lso_viz.scenes.scene import Scene
+from lso_viz.scenes.scene_file import lecture_to_json, parse_scene_file
 from lso_viz.story.lesson import Lesson
 from lso_viz.story.walkthrough import Walkthrough
+from lso_viz.ui.component import Errand
+from lso_viz.ui.export_dialog import export_dialog
+from lso_viz.ui.navigation import LECTURES_PAGE, page_of
 
 DATA_NOT_HERE = "This address points to data that was loaded in another tab. Here is the lesson's own example."
+BAD_LINK = "This link could not be opened. "
+BAD_FILE = "That file could not be opened. "
+# Longer edits stay in the tab like a reader's own data, since proxies refuse long addresses.
+LONGEST_EDITS_SHOWN = 2000
 
 
 class Visit:
@@ -29,24 +39,51 @@ class Visit:
         self.lesson = lesson
         self.reply: dict[str, Any] = {"visit": secrets.token_hex(4), "serial": 0}
         carried: Scene | None = st.session_state.get("carried")
-        if "tab" in link:
+        if arriving := st.session_state.pop("arriving-scene", None):
+            self._show_or_start(lambda: arriving, BAD_FILE, jump=True)
+        elif "tab" in link:
             return  # Only the browser has this data. An empty reply asks it to send the scene.
-        if carried and lesson.takes and not {"v", "preset", "data"} & set(link):
+        elif carried and lesson.takes and not {"v", "preset", "data"} & set(link):
             self._show_or_start(lambda: carried.carried_to(lesson), "Your data stays behind. ")
         else:
-            self._show_or_start(lambda: from_link(lesson, link), "This link could not be opened. ")
+            self._show_or_start(lambda: from_link(lesson, link), BAD_LINK, jump=True)
 
     @property
     def is_open(self) -> bool:
         return "walkthrough" in self.reply
 
-    def answer(self, request: Mapping[str, Any]) -> None:
+    def answer(self, request: Mapping[str, Any]) -> Errand | None:
         """Carries out a request from the player."""
-        if request["action"]["verb"] == "lost":
+        action, errand = request["action"], None
+        verb, jump = action.get("verb"), bool(action.get("jump"))
+        if verb == "lost":
             self.show(Scene.start(self.lesson), DATA_NOT_HERE)
+        elif verb == "file":
+            errand = self._open_file(action)
         else:
-            self._show_or_start(lambda: after(from_link(self.lesson, request["link"]), request["action"]), "")
+            edit = {"verb": "open"} if verb in ("store", "export") else action
+            scene = partial(requested_scene, self.lesson, request.get("link"), edit)
+            if self._show_or_start(scene, BAD_LINK * jump, jump) and edit is not action:
+                lecture = Lecture([Item(self.scene)])
+                part = Part(self.walkthrough, opening=min(self.scene.step, len(self.walkthrough.steps)) - 1)
+                if verb == "store":
+                    self.reply["stored"] = lecture_to_json(lecture)
+                else:
+                    errand = partial(export_dialog, Talk(self.lesson.title, [part], lecture))
         self.reply["to"] = request["id"]
+        return errand
+
+    def _open_file(self, action: Mapping[str, Any]) -> Errand | None:
+        try:
+            lecture = sent_lecture(action)
+        except InputError as error:
+            self._reply(message=f"{BAD_FILE}{error}")
+            return None
+        if (scene := lecture.lone_scene) and scene.lesson is self.lesson:
+            self._show_or_start(lambda: scene, BAD_FILE, jump=True)
+            return None
+        self._reply(message="")
+        return partial(go_to, lecture)
 
     def show(self, scene: Scene, message: str = "") -> None:
         """Makes `scene` the current one. If it raises `InputError`, nothing has changed."""
@@ -57,15 +94,17 @@ class Visit:
             st.session_state["carried"] = None
         self.scene, self.walkthrough = scene, walkthrough
         link = to_link(scene)
+        hidden = link.get("data") or (link["edits"] if len(link.get("edits", "")) > LONGEST_EDITS_SHOWN else "")
         self._reply(
             walkthrough=walkthrough_json(walkthrough),
             editor=_editor_json(scene, walkthrough),
             link=link,
-            tab=f"{zlib.crc32(link['data'].encode()):08x}" if "data" in link else None,
+            tab=f"{zlib.crc32(hidden.encode()):08x}" if hidden else None,
             message=message,
         )
 
-    def _show_or_start(self, make: Callable[[], Scene], apology: str) -> None:
+    def _show_or_start(self, make: Callable[[], Scene], apology: str, jump: bool = False) -> bool:
+        """Whether the scene could be shown. With `jump`, the player goes to the scene's step."""
         try:
             self.show(make())
         except InputError as error:
@@ -73,9 +112,15 @@ class Visit:
                 self._reply(message=f"{apology}{error}")
             else:
                 self.show(Scene.start(self.lesson), f"{apology}{error} Here is the lesson's own example.")
+            return False
+        asked, count = self.scene.step, len(self.walkthrough.steps)
+        self.reply["jump"] = jump
+        if jump and asked > count:
+            self.reply["message"] = f"There is no step {asked}: this example has {count}. Here is its last."
+        return True
 
     def _reply(self, **changes: Any) -> None:
-        self.reply = self.reply | changes | {"serial": self.reply["serial"] + 1}
+        self.reply = self.reply | {"stored": None, "jump": False} | changes | {"serial": self.reply["serial"] + 1}
 
 
 def visit_to(lesson: Lesson) -> Visit:
@@ -84,6 +129,22 @@ def visit_to(lesson: Lesson) -> Visit:
     if visit is None or visit.lesson is not lesson:
         visit = st.session_state["visit"] = Visit(lesson, st.query_params.to_dict())
     return visit
+
+
+def sent_lecture(action: Mapping[str, Any]) -> Lecture:
+    """The scene file that came with a request."""
+    if not isinstance(text := action.get("text"), str):
+        raise InputError(DAMAGED)
+    return parse_scene_file(text.encode(errors="surrogatepass"))
+
+
+def go_to(lecture: Lecture) -> None:
+    """Opens a lone scene in its lesson, and anything more on the lectures' page."""
+    if scene := lecture.lone_scene:
+        st.session_state["arriving-scene"] = scene
+        st.switch_page(page_of(scene.lesson.name))
+    st.session_state["arriving-lecture"] = lecture
+    st.switch_page(LECTURES_PAGE)
 
 
 def _editor_json(scene: Scene, walkthrough: Walkthrough) -> dict[str, Any]:

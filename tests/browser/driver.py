@@ -1,7 +1,5 @@
 """Starting the app and a Chromium, and working the player as a reader does. Benchmarks use this too."""
 
-import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -9,21 +7,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from lso_viz.export.chrome import find_browser as find_browser
+
 CHECKOUT = Path(__file__).parents[2]
-BROWSERS = [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-]
 LSO_VIZ = [sys.executable, "-m", "lso_viz.cli", "--no-browser", "--port"]
-
-
-def find_browser(playwright):
-    candidates = [os.environ.get("BROWSER_PATH", ""), *BROWSERS, playwright.chromium.executable_path]
-    return next(filter(None, map(shutil.which, candidates)), None)
 
 
 def free_port():

@@ -1,6 +1,6 @@
 // The controls for a lesson's settings, made from their declarations.
 
-const MOST_NAMES_OFFERED = 300;
+const MOST_NAMES_KEPT_READY = 100;
 
 // Each returns the input and how to show a value in it.
 const CONTROL_TYPES = {
@@ -19,11 +19,19 @@ const CONTROL_TYPES = {
     return { input, show: (value) => (input.checked = value === "1") };
   },
   pick(_, set) {
-    const input = el("select", { onchange: () => set(input.value) });
-    const show = (value, names) => {
-      const ids = new Set([...names.slice(0, MOST_NAMES_OFFERED).keys(), ...(value ? [Number(value)] : [])]);
-      input.replaceChildren(...[...ids].map((id) => el("option", { value: id }, names[id])));
-      input.value = value;
+    let [chosen, names, offered] = ["", [], ""];
+    const offer = (ids) => {
+      const wanted = JSON.stringify(ids.map((id) => [id, names[id]]));
+      if (wanted !== offered) input.replaceChildren(...ids.map((id) => new Option(names[id] ?? id, id)));
+      [offered, input.value] = [wanted, chosen];
+    };
+    // Thousands of options would slow every edit, so they are there only while the list is in use.
+    const offerAll = () => offer([...names.keys()]);
+    const input = el("select", { onchange: () => set((chosen = input.value)), onfocus: offerAll, onpointerdown: offerAll });
+    const show = (...now) => {
+      [chosen, names] = now;
+      if (input.matches(":focus") || names.length <= MOST_NAMES_KEPT_READY) offerAll();
+      else offer(chosen ? [Number(chosen)] : []);
     };
     return { input, show };
   },

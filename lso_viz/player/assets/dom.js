@@ -35,6 +35,48 @@ function openDialog(parent, title, ...content) {
   return dialog;
 }
 
+// A server on plain http, as in a classroom, has no clipboard API. Copying a selection works everywhere.
+function copyButton(text, label = "Copy") {
+  const copy = () => {
+    const field = node.parentNode.appendChild(el("textarea.unseen", { value: text() }));
+    field.select();
+    node.textContent = document.execCommand("copy") ? "Copied" : "Copy";
+    field.remove();
+    node.focus();
+  };
+  const node = button("Copy", copy, { "aria-label": label });
+  return node;
+}
+
+function loadScript(src) {
+  return new Promise((onload, onerror) => document.head.append(el("script", { src, onload, onerror })));
+}
+
+const UNKEPT = new Map();
+
+// In another site's frame the browser may deny storage. What is kept then lasts as long as the page.
+function storage(kind) {
+  try {
+    return window[kind];
+  } catch {
+    return { getItem: (key) => UNKEPT.get(key) ?? null, setItem: (key, value) => UNKEPT.set(key, value), removeItem: (key) => UNKEPT.delete(key) };
+  }
+}
+
+function isEmbedded() {
+  return new URLSearchParams(location.search).get("embed")?.toLowerCase() === "true";
+}
+
+// A real link, whose plain click is handled in the page.
+function linkWith(href, go) {
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go();
+  };
+  return { href, onclick };
+}
+
 function unpackedBytes(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

@@ -11,6 +11,7 @@ function drawGallery(root, plotly, chapters, linkTo, dark) {
   const card = ({ name, number, title, summary, cover }) => {
     const view = new PanelView(plotly);
     view.load(cover.panel, cover.layers, dark);
+    view.node.removeAttribute("tabindex");
     const picture = el("div.picture", { "aria-hidden": true }, view.node);
     undrawn.set(picture, () => view.show([...cover.layers.keys()]));
     coming.observe(picture);

@@ -28,10 +28,14 @@ class Gestures {
     return (this.player.editor?.controls ?? []).filter((control) => control.type === type && control.kind === kind);
   }
 
+  canDrag(view, kind) {
+    return this.controls("place", kind).length || (this.player.editor && view.panel.editable && kind === "point");
+  }
+
   draggable(view, event) {
     if (!this.player.editor) return null;
     const place = targetAt(view, event, (kind) => this.controls("place", kind).length);
-    return place ?? (view.panel.editable ? targetAt(view, event, (kind) => kind === "point") : null);
+    return place ?? targetAt(view, event, (kind) => this.canDrag(view, kind));
   }
 
   press(view, event) {
@@ -58,6 +62,10 @@ class Gestures {
     stage.point(null);
     const place = view.locate(event);
     view.marks.hover.append(svg("circle", { cx: place.x, cy: place.y, r: 12 }));
+    this.drag(view, target, place, gesture);
+  }
+
+  drag(view, target, place, gesture) {
     const what = target.kind === "point" ? { verb: "move", row: target.id } : { verb: "place", name: target.kind };
     this.player.act({ ...what, ...view.toData(place), gesture });
   }
@@ -78,11 +86,9 @@ class Gestures {
     const { player } = this;
     const asked = player.predictions.clickKind;
     const guess = asked && targetAt(view, event, (kind) => kind === asked);
-    if (guess) return player.predictions.answer(guess.id);
-    const selected = targetAt(view, event, (kind) => this.controls("selection", kind).length);
-    if (selected) return player.act({ verb: "toggle", name: this.controls("selection", selected.kind)[0].name, id: selected.id });
-    const target = pressed.target ?? targetAt(view, event, (kind) => this.controls("pick", kind).length);
-    if (target) return this.openMenu(view, target, event);
+    const setBy = (type) => targetAt(view, event, (kind) => this.controls(type, kind).length);
+    const target = guess || (setBy("selection") ?? pressed.target ?? setBy("pick"));
+    if (target) return this.choose(view, target, event);
     const place = view.locate(event);
     if (player.editor && view.panel.editable && view.contains(place) && !pressed.closedMenu) {
       return player.act({ verb: "add", ...view.toData(place) });
@@ -90,14 +96,23 @@ class Gestures {
     player.stage.point(targetAt(view, event), event);
   }
 
+  choose(view, target, event) {
+    const { player } = this;
+    const [selection] = this.controls("selection", target.kind);
+    if (target.kind === player.predictions.clickKind) player.predictions.answer(target.id);
+    else if (selection) player.act({ verb: "toggle", name: selection.name, id: target.id });
+    else this.openMenu(view, target, event);
+  }
+
   openMenu(view, { kind, id }, event) {
     const { player } = this;
     const choices = this.controls("pick", kind).map(({ name, label }) => [`Choose as ${label}`, { verb: "set", values: { [name]: id } }]);
-    if (kind === "point" && view.panel.editable) {
+    if (kind === "point" && this.canDrag(view, kind)) {
       if (player.editor.hasClasses) choices.push(["Switch color", { verb: "recolor", row: id }]);
       choices.push(["Remove", { verb: "remove", row: id }]);
     }
     if (!choices.length) return;
+    this.closeMenu();
     const buttons = choices.map(([label, action]) => button(label, () => this.closeMenu() && player.act(action)));
     this.menu = el("div.menu", {}, el("b", {}, player.walkthrough.names[kind]?.[id]), buttons);
     player.stage.tip.hidden = true;
@@ -107,6 +122,7 @@ class Gestures {
 
   closeMenu() {
     const { menu } = this;
+    if (menu?.querySelector(":focus-visible")) this.player.explorer.node.focus();
     menu?.remove();
     this.menu = null;
     return Boolean(menu);

@@ -8,20 +8,33 @@ const KEY_BINDINGS = [
   { keys: ["Home"], shown: "Home", does: "First step", run: (player) => player.jump(0) },
   { keys: ["End"], shown: "End", does: "Last step", run: (player) => player.jump(Infinity) },
   { keys: [" "], shown: "Space", does: "Play or pause", run: (player) => player.transport.toggle() },
-  { keys: ["Control+z"], shown: "Ctrl+Z", does: "Undo an edit", run: (player) => player.host.undo?.() },
+  { keys: ["Control+z"], shown: "Ctrl+Z", does: "Undo an edit", when: (player) => player.host.undo, run: (player) => player.host.undo() },
+  { keys: ["f"], shown: "F", does: "Present on the full screen, or stop", run: (player) => player.presenter.toggle() },
+  { keys: ["n"], shown: "N", does: "The lecturer's notes", when: (player) => player.notes, run: (player) => player.showNotes() },
+  // What the other buttons of common clickers send.
+  { keys: ["b", "."], shown: "B  .", does: "Blank the screen", when: isPresenting, run: (player) => player.presenter.blank() },
+  { keys: ["ArrowDown"], when: isPresenting, run: (player) => player.forward() },
+  { keys: ["ArrowUp"], when: isPresenting, run: (player) => player.back() },
+  { keys: ["F5"], when: isPresenting, run: () => {} },
   { keys: ["?"], shown: "?", does: "This list", run: (player) => showKeys(player) },
 ];
 
-const TEXT_FIELDS = "textarea, [contenteditable=true], [role=grid], canvas, dialog, input:not([type=range], [type=checkbox], [type=radio], [type=file])";
+const TEXT_FIELDS = "textarea, [contenteditable=true], [role=grid], canvas, dialog, [role=dialog], input:not([type=range], [type=checkbox], [type=radio], [type=file])";
 const ARROW_USERS = "select, input[type=radio], .settings input[type=range], [role=tab], [role=slider], [role=menu], [role=listbox]";
 const SPACE_USERS = "button, select, summary, a, [role=button], [role=tab], input:not([type=range])";
 
+function keyBindings(player) {
+  return [...KEY_BINDINGS, ...(player.host.keys ?? [])].filter(({ when }) => !when || when(player));
+}
+
 function handleKey(player, event) {
   const { target, key } = event;
-  const name = event.ctrlKey || event.metaKey ? `Control+${key}` : key;
-  const binding = KEY_BINDINGS.find(({ keys }) => keys.includes(name));
-  if (key === "Escape") player.gestures.closeMenu();
-  if (!binding || event.altKey || !player.walkthrough || target.closest(TEXT_FIELDS)) return;
+  if (!key || event.altKey || !player.walkthrough || target.closest(TEXT_FIELDS)) return;
+  const name = `${event.ctrlKey || event.metaKey ? "Control+" : ""}${key.length === 1 ? key.toLowerCase() : key}`;
+  const binding = keyBindings(player).find(({ keys }) => keys.includes(name));
+  if (key === "Escape" && !player.gestures.closeMenu()) stopPresenting();
+  if (!binding || (/^[a-z.]$/.test(name) && target.closest("select"))) return;
+  if (target === player.explorer.node && /^Arrow/.test(key) && (event.shiftKey || /Up|Down/.test(key))) return;
   if (/^(Arrow|Home|End)/.test(key) && target.closest(ARROW_USERS)) return;
   if (key === " " && target.closest(SPACE_USERS)) return;
   event.preventDefault();
@@ -30,15 +43,17 @@ function handleKey(player, event) {
 }
 
 // A control used with the mouse hands the keys back, so that the clicker goes on stepping.
-function releaseFocusAfterPointer(root) {
+function releaseFocusAfterPointer(root, signal) {
   let byPointer = false;
-  root.addEventListener("pointerdown", () => (byPointer = true), true);
-  root.addEventListener("keydown", () => (byPointer = false), true);
-  root.addEventListener("change", ({ target }) => byPointer && target.blur());
-  root.addEventListener("click", ({ target }) => byPointer && target.closest("button")?.blur());
+  root.addEventListener("pointerdown", () => (byPointer = true), { capture: true, signal });
+  root.addEventListener("keydown", () => (byPointer = false), { capture: true, signal });
+  root.addEventListener("change", ({ target }) => byPointer && target.blur(), { signal });
+  root.addEventListener("click", ({ target }) => byPointer && target.closest("button")?.blur(), { signal });
 }
 
 function showKeys(player) {
-  const rows = KEY_BINDINGS.map(({ shown, does }) => el("tr", {}, el("th", {}, el("kbd", {}, shown)), el("td", {}, does)));
+  const rows = [...keyBindings(player), { shown: "Tab", does: "Reach the picture, to point, answer and drag by keyboard" }]
+    .filter(({ shown }) => shown)
+    .map(({ shown, does }) => el("tr", {}, el("th", {}, el("kbd", {}, shown)), el("td", {}, does)));
   openDialog(player.root, "Keys", el("table", {}, rows));
 }

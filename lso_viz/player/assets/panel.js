@@ -18,8 +18,11 @@ class PanelView {
   load(panel, layers, dark) {
     Object.assign(this, { panel, layers, dark, drawn: null, shown: new Set() });
     this.title.textContent = panel.title;
-    this.node.setAttribute("aria-label", panel.title);
+    this.node.setAttribute("aria-label", panel.title || "Picture");
     this.node.classList.toggle("strip", panel.strip);
+    // On a phone a strip scrolls sideways, which the keyboard can do only if it can reach it.
+    if (panel.strip && matchMedia("(max-width: 820px)").matches) this.node.tabIndex = 0;
+    else this.node.removeAttribute("tabindex");
     this.node.style.setProperty("--width", panel.layout.width);
     this.node.style.setProperty("--height", panel.layout.height);
     const [left, top, width, height] = panel.area;
@@ -76,6 +79,13 @@ class PanelView {
     const box = this.canvas.getBoundingClientRect();
     const scale = box.width / this.panel.layout.width;
     return { x: (event.clientX - box.left) / scale, y: (event.clientY - box.top) / scale, scale };
+  }
+
+  // The reverse, shaped as a pointer event.
+  onScreen({ x, y }) {
+    const box = this.canvas.getBoundingClientRect();
+    const scale = box.width / this.panel.layout.width;
+    return { clientX: box.left + scale * x, clientY: box.top + scale * y };
   }
 
   contains({ x, y }) {

@@ -1,11 +1,15 @@
 // The player. It draws, steps and reports gestures, and knows no geometry.
 //
-// Its host may offer: `act(action)` and `undo()` to edit; `stepped(index)`; `linkTo(lesson)`, the properties
-// of a link; `tools`, more nodes for the top bar; and `keysFrom`, the node whose key presses it takes.
+// Its host may offer: `act(action)` and `undo()` to edit; `stepped(index)`; `neighbor("next" or "previous")`,
+// the `title`, `href` and `go()` of what lies beyond that end; `tools` for the top bar; and more `keys`.
+
+const LONG_NARRATION = 250;
 
 class Player {
   constructor(root, plotly, host = {}) {
-    Object.assign(this, { root, host, index: 0 });
+    Object.assign(this, { root, host, index: 0, listening: new AbortController() });
+    this.presenter = new Presenter(this);
+    this.explorer = new Explorer(this);
     this.gestures = new Gestures(this);
     this.stage = new Stage(plotly, (view) => this.gestures.watch(view));
     this.predictions = new Predictions(this);
@@ -14,25 +18,26 @@ class Player {
     this.sidebar = new Sidebar(this);
     this.title = el("h1");
     this.legend = el("div.legend");
-    this.narration = el("p.narration", { role: "status" });
+    this.narration = el("p.narration", { role: "status", tabIndex: 0 });
     this.message = el("div.message", { role: "alert", hidden: true });
-    const tools = [...(host.tools ?? []), this.predictions.switch, button("Python", () => this.showCode()), button("?", () => showKeys(this), { "aria-label": "Keys" })];
+    const [code, help] = [button("Python", () => this.showCode()), button("?", () => showKeys(this), { "aria-label": "Keys" })];
+    const tools = [...(host.tools ?? []), this.predictions.switch, code, this.presenter.start, help, this.presenter.leave];
+    this.stage.node.append(this.explorer.node, this.explorer.spoken);
     const story = el("div.story", {}, this.stage.node, this.legend, this.narration, this.transport.node);
     root.classList.add("lso", "player");
-    root.replaceChildren(el("div.bar", {}, this.title, tools), this.message, story, this.sidebar.node);
-    this.listening = new AbortController();
-    (host.keysFrom ?? document).addEventListener("keydown", (event) => handleKey(this, event), { capture: true, signal: this.listening.signal });
-    releaseFocusAfterPointer(root);
+    root.replaceChildren(el("div.bar", {}, this.title, tools), this.message, story, this.sidebar.node, this.presenter.curtain);
+    document.addEventListener("keydown", (event) => handleKey(this, event), { capture: true, signal: this.listening.signal });
+    releaseFocusAfterPointer(root, this.listening.signal);
   }
 
   // Shows a walkthrough at step `index`, or else at the reader's place. `editor` describes what can be edited.
-  load(walkthrough, { editor = null, dark = false, index = null } = {}) {
-    Object.assign(this, { walkthrough, editor, dark });
+  load(walkthrough, { editor = null, dark = false, index = null, notes = "" } = {}) {
+    Object.assign(this, { walkthrough, editor, dark, notes });
     this.root.classList.toggle("dark", dark);
     this.title.textContent = walkthrough.title;
     this.stage.load(walkthrough, dark);
     this.transport.load(walkthrough.steps);
-    this.sidebar.load(walkthrough, this.hint());
+    this.sidebar.load(walkthrough, this.hint(), notes);
     if (editor) this.controls.load(editor.controls, walkthrough.names);
     if (index !== null || !this.place) this.show(index ?? 0);
     else this.draw(this.indexOfPlace());
@@ -58,6 +63,7 @@ class Player {
     this.stage.show(index, animate);
     this.legend.replaceChildren(...legendEntries(step.layers.map((number) => layers[number]), this.dark));
     this.narration.textContent = step.narration;
+    this.narration.classList.toggle("long", step.narration.length > LONG_NARRATION);
     this.predictions.show(step.question);
     this.sidebar.show(step, index === steps.length - 1);
     this.transport.show(index);
@@ -70,11 +76,11 @@ class Player {
   }
 
   forward() {
-    this.jump(this.index + 1, true);
+    if (!this.presenter.takes("next")) this.jump(this.index + 1, true);
   }
 
   back() {
-    this.jump(this.index - 1);
+    if (!this.presenter.takes("previous")) this.jump(this.index - 1);
   }
 
   act(action) {
@@ -97,12 +103,16 @@ class Player {
 
   showCode() {
     const { code } = this.walkthrough;
-    const copy = navigator.clipboard && button("Copy", () => navigator.clipboard.writeText(code).then(() => (copy.textContent = "Copied")));
-    openDialog(this.root, "Reproduce this in Python", el("pre", { tabIndex: 0 }, code), copy);
+    openDialog(this.root, "Reproduce this in Python", el("pre", { tabIndex: 0 }, code), copyButton(() => code));
+  }
+
+  showNotes() {
+    openDialog(this.root, "Notes", el("p.spoken-notes", {}, this.notes || "This scene has no notes."));
   }
 
   destroy() {
     this.listening.abort();
+    for (const dialog of this.root.querySelectorAll("dialog")) dialog.close();
     this.transport.pause();
     this.stage.destroy();
   }

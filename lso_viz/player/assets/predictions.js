@@ -6,9 +6,9 @@ class Predictions {
   constructor(player) {
     this.player = player;
     this.node = el("section.prediction", { "aria-label": "Prediction", "aria-live": "polite" });
-    this.box = el("input", { type: "checkbox", checked: sessionStorage.getItem(PREDICTIONS_KEY) !== "off" });
+    this.box = el("input", { type: "checkbox", checked: storage("sessionStorage").getItem(PREDICTIONS_KEY) !== "off" });
     this.box.onchange = () => {
-      sessionStorage.setItem(PREDICTIONS_KEY, this.box.checked ? "on" : "off");
+      storage("sessionStorage").setItem(PREDICTIONS_KEY, this.box.checked ? "on" : "off");
       player.show(player.index);
     };
     this.switch = el("label.switch", {}, this.box, "Predictions");
@@ -20,7 +20,7 @@ class Predictions {
   }
 
   show(question) {
-    this.open = this.box.checked ? question : null;
+    this.open = this.box.checked ? (question ?? null) : null;
     this.node.hidden = !this.open;
     if (!this.open) return this.node.replaceChildren();
     const choices = question.choices.map((choice, index) => button(choice, () => this.answer(index)));
@@ -29,11 +29,14 @@ class Predictions {
   }
 
   answer(guess) {
-    const { kind, choices, answers, reason } = this.open;
+    const question = this.open;
     this.open = null;
-    const solution = kind ? "" : `${choices[answers[0]]}. `;
-    const verdict = guess === null ? "Answer: " : answers.includes(guess) ? "✓ Right. " : "✗ Not quite. ";
-    this.node.replaceChildren(el("p", {}, el("b", {}, verdict, solution), reason));
-    this.player.stage.outline("answer", kind, answers);
+    this.node.replaceChildren(solution(question, guess));
+    this.player.stage.outline("answer", question.kind, question.answers);
   }
+}
+
+function solution({ kind, choices, answers, reason }, guess) {
+  const verdict = guess === null ? "Answer: " : answers.includes(guess) ? "✓ Right. " : "✗ Not quite. ";
+  return el("p", {}, el("b", {}, verdict, kind ? "" : `${choices[answers[0]]}. `), reason);
 }

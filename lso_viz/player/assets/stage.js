@@ -52,11 +52,16 @@ class Stage {
     this.node.dataset.ready = false;
     this.timer = setTimeout(() => {
       if (this.isDragging) return this.drawAheadSoon();
-      const behind = this.walkthrough.panels.findIndex((_, panel) => !this.views[panel].hasDrawn(this.layersNear(panel, MOST_LAYERS_AHEAD / 2)));
-      if (behind < 0) return (this.node.dataset.ready = true);
-      this.views[behind].draw(this.layersNear(behind, MOST_LAYERS_AHEAD));
-      this.drawAheadSoon(0);
+      if (this.drawAhead()) this.drawAheadSoon(0);
+      else this.node.dataset.ready = true;
     }, delay);
+  }
+
+  // Draws one panel that is behind, and tells whether there was one.
+  drawAhead() {
+    const behind = this.walkthrough.panels.findIndex((_, panel) => !this.views[panel].hasDrawn(this.layersNear(panel, MOST_LAYERS_AHEAD / 2)));
+    if (behind >= 0) this.views[behind].draw(this.layersNear(behind, MOST_LAYERS_AHEAD));
+    return behind >= 0;
   }
 
   // A panel's layers in the steps around the current one, as far out as `most` layers reach.

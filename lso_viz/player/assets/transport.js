@@ -19,7 +19,7 @@ class Transport {
     this.count = el("span.count");
     this.chapters = el("select.chapters", { "aria-label": "Jump to", onchange: () => player.jump(Number(this.chapters.value)) });
     const speeds = [0.5, 1, 2, 4, 8].map((speed) => el("option", { value: speed, selected: speed === 1 }, `${speed}×`));
-    this.speed = el("select", { "aria-label": "Speed" }, speeds);
+    this.speed = el("select.speed", { "aria-label": "Speed" }, speeds);
     const scrubber = el("div.scrubber", {}, this.ticks, this.slider);
     this.node = el("div.transport", {}, this.previous, this.play, this.next, scrubber, this.count, this.chapters, this.speed);
     this.pause();
@@ -29,7 +29,7 @@ class Transport {
     this.last = steps.length - 1;
     this.keySteps = [...steps.keys()].filter((index) => steps[index].chapter !== steps[index - 1]?.chapter);
     this.slider.max = steps.length;
-    this.ticks.replaceChildren(...this.keySteps.map((index) => el("i", { style: `left:${(100 * index) / this.last}%` })));
+    this.ticks.replaceChildren(...this.keySteps.map((index) => el("i", { style: `left:${(100 * index) / (this.last || 1)}%` })));
     this.chapters.replaceChildren(...this.keySteps.map((index) => el("option", { value: index }, steps[index].chapter)));
   }
 
@@ -41,8 +41,12 @@ class Transport {
     this.slider.value = index + 1;
     this.count.textContent = `${index + 1} / ${this.last + 1}`;
     this.chapters.value = this.chapterStart(index);
-    this.previous.setAttribute("aria-disabled", index === 0);
-    this.next.setAttribute("aria-disabled", index === this.last);
+    this.previous.setAttribute("aria-disabled", index === 0 && !this.goesOn("previous"));
+    this.next.setAttribute("aria-disabled", index === this.last && !this.goesOn("next"));
+  }
+
+  goesOn(direction) {
+    return isPresenting() && Boolean(this.player.host.neighbor?.(direction));
   }
 
   toggle() {

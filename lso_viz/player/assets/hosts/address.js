@@ -1,6 +1,11 @@
 // The scene in the browser's address. A reader's own data stays in this tab's storage; the address names it.
 
+const SHARED = "link-"; // In place of a tab's name: the data is in the fragment, and is this long.
 const ADDRESS_INTERVAL = 120; // Browsers throttle faster calls of replaceState.
+
+function sharedName(hidden) {
+  return `${SHARED}${Object.values(hidden).join("").length}`;
+}
 
 class Address {
   constructor() {
@@ -16,18 +21,33 @@ class Address {
   read() {
     const { tab, ...link } = Object.fromEntries(new URLSearchParams(location.search));
     if (!tab) return link;
-    const [data, rest] = [tab, `${tab}${this.path}`].map((key) => sessionStorage.getItem(`lso-viz:data:${key}`));
-    return data && { ...link, ...JSON.parse(rest), data };
+    if (tab.startsWith(SHARED)) {
+      const hidden = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+      return { ...link, ...(tab === sharedName(hidden) ? hidden : { data: "" }) };
+    }
+    const [data, rest] = [tab, `${tab}${this.path}`].map((key) => storage("sessionStorage").getItem(`lso-viz:data:${key}`));
+    return rest && { ...link, ...JSON.parse(rest), ...(data && { data }) };
+  }
+
+  // A link that works elsewhere. What the address leaves out goes in the fragment, which no proxy or log sees.
+  shared(step) {
+    const { tab, ...shown } = this.shown;
+    const url = new URL(this.path, location);
+    url.search = new URLSearchParams({ ...shown, ...(tab && { tab: sharedName(this.hidden) }), step });
+    url.hash = tab ? new URLSearchParams(this.hidden) : "";
+    return url;
   }
 
   // `secret` lists the parameters to keep out of the address. Returns false if the tab had no room for them.
   keep(link, tab, secret) {
-    const { data, ...shown } = link;
+    const { data = "", ...shown } = link;
     this.shown = shown;
-    if (!data) return true;
+    if (!tab) return true;
     const rest = Object.fromEntries(secret.filter((name) => name in link).map((name) => [name, link[name]]));
     for (const name of secret) delete shown[name];
     shown.tab = tab;
+    this.hidden = { ...rest, ...(data && { data }) };
+    const sessionStorage = storage("sessionStorage");
     const store = () => {
       sessionStorage.setItem(`lso-viz:data:${tab}`, data);
       sessionStorage.setItem(`lso-viz:data:${tab}${this.path}`, JSON.stringify(rest));

@@ -3,21 +3,31 @@
 const REPLY_PATIENCE = 15000;
 
 class Editor {
-  constructor(root, plotly, send) {
-    Object.assign(this, { send, waiting: [], undone: [], address: new Address() });
+  constructor(root, plotly, send, embedded) {
+    Object.assign(this, { send, embedded, waiting: [], undone: [], address: new Address() });
     this.examples = el("select", { "aria-label": "Example", onchange: () => this.act({ verb: "preset", name: this.examples.value }) });
     this.undoButton = button("Undo", () => this.undo(), { disabled: true });
     this.refitButton = button("Refit", () => this.act({ verb: "refit" }), { title: "Fit the root cell to the points" });
     this.dataButton = button("Your data ↓", () => document.querySelector(".st-key-below")?.scrollIntoView({ behavior: prefersStillness() ? "auto" : "smooth" }));
     root.classList.remove("waiting");
+    const sharing = embedded ? [] : [button("Share", () => showShare(this)), button("Export", () => this.act({ verb: "export" }))];
     this.player = new Player(root, plotly, {
-      tools: [this.examples, this.dataButton, this.undoButton, this.refitButton],
+      tools: [this.examples, this.dataButton, this.undoButton, this.refitButton, ...sharing],
       act: (action) => this.act(action),
       undo: () => this.undo(),
       stepped: (index) => this.address.write(index + 1),
-      linkTo: (name) => appLink(name, send),
+      neighbor: (direction) => this.neighbor(direction),
     });
     addEventListener("popstate", () => this.address.isOurs && this.openAddress(), { signal: this.player.listening.signal });
+  }
+
+  neighbor(direction) {
+    const lesson = !this.embedded && this.player.walkthrough[direction];
+    const go = () => {
+      window.lsoOpenAtEnd = direction === "previous" && lesson.name;
+      this.send({ go: lesson.name });
+    };
+    return lesson && { title: lesson.title, href: lesson.name, go };
   }
 
   openAddress() {
@@ -38,13 +48,14 @@ class Editor {
 
   sendNext() {
     if (this.asked || !this.waiting.length) return;
-    const { link = { ...this.link, step: String(this.player.index + 1) }, ...action } = this.waiting.shift();
+    const { link = { ...this.link, step: String(this.player.index + 1) }, then, ...action } = this.waiting.shift();
     this.asked = { id: String(Math.random()), link, action };
+    this.whenStored = then;
     this.player.root.ariaBusy = true;
     this.patience = setTimeout(() => {
       this.settle();
       this.waiting = [];
-      this.player.say("The server is not answering, so that edit was not made. Stepping still works.");
+      this.player.say("The server is not answering, so that was not done. Stepping still works.");
     }, REPLY_PATIENCE);
     this.send(this.asked);
   }
@@ -68,15 +79,17 @@ class Editor {
     if (!action && isNewVisit && this.link) return this.act({ verb: "open" });
     if (!reply.walkthrough) return this.openAddress();
     this.show(reply, action, dark);
+    if (action && reply.stored) this.whenStored?.(reply.stored);
     this.sendNext();
   }
 
-  show({ walkthrough, editor, link, tab, message }, action, dark) {
+  show({ walkthrough, editor, link, tab, message, jump }, action, dark) {
     const { step, ...scene } = link;
     const changed = this.link && JSON.stringify(scene) !== JSON.stringify(this.link);
     if (changed && action?.verb !== "open" && !(action?.gesture && action.gesture === this.gesture)) this.undone.push(this.link);
     if (changed) this.gesture = action?.gesture;
-    const index = !this.link || action?.jump ? step - 1 : null;
+    const index = window.lsoOpenAtEnd === walkthrough.name ? Infinity : !this.link || jump ? step - 1 : null;
+    window.lsoOpenAtEnd = false;
     this.link = scene;
     const places = editor.controls.filter(({ type }) => type === "place").map(({ name }) => name);
     const kept = this.address.keep(scene, tab, ["edits", "root", ...places]);
@@ -84,7 +97,7 @@ class Editor {
     this.player.say(message || (kept ? "" : "This data is too large for the tab to keep, so a reload will not bring it back."));
     this.undoButton.disabled = !this.undone.length;
     this.refitButton.hidden = !walkthrough.panels.some(({ editable }) => editable);
-    this.dataButton.hidden = !editor.takesData;
+    this.dataButton.hidden = !editor.takesData || this.embedded;
     const own = editor.preset ? [] : [el("option", { value: "", disabled: true }, editor.dataTitle)];
     this.examples.replaceChildren(...own, ...editor.presets.map(([value, title]) => el("option", { value }, title)));
     this.examples.value = editor.preset;

@@ -1,27 +1,15 @@
-// The player and the gallery as Streamlit components.
+// The player, the gallery and the lectures as Streamlit components.
 
 const MOUNTED = new WeakMap();
 
 function loadPlotly(url) {
-  window.lsoPlotly ??= new Promise((resolve, reject) => {
-    document.head.append(el("script", { src: url, onload: () => resolve(window.Plotly), onerror: reject }));
-  });
+  window.lsoPlotly ??= loadScript(url).then(() => window.Plotly);
   return window.lsoPlotly;
 }
 
 function isDarkApp(node) {
   const color = getComputedStyle(node).getPropertyValue("--st-background-color").trim();
   return parseInt(color.slice(3, 5), 16) < 128;
-}
-
-// A real link, which on a plain click changes page without reloading the app.
-function appLink(name, send) {
-  const onclick = (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    send({ go: name });
-  };
-  return { href: name, onclick };
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -32,12 +20,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (!MOUNTED.has(parentElement)) return;
     const dark = isDarkApp(mount.root);
     const send = (request) => mount.send(request);
-    if (data.chapters) return drawGallery(mount.root, plotly, data.chapters, (name) => appLink(name, send), dark);
-    mount.editor ??= new Editor(mount.root, plotly, send);
-    mount.editor.receive(data, dark);
+    if (data.chapters) {
+      stopPresenting();
+      return drawGallery(mount.root, plotly, data.chapters, (name) => linkWith(name, () => send({ go: name })), dark);
+    }
+    mount.host ??= new (data.readyMade ? Desk : Editor)(mount.root, plotly, send, data.embedded);
+    mount.host.receive(data, dark);
   });
   return () => {
-    mount.editor?.destroy();
+    mount.host?.destroy();
     mount.root.remove();
     MOUNTED.delete(parentElement);
   };

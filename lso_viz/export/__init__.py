@@ -1,0 +1,1 @@
+"""Lessons and lectures as files: HTML, a static site, PDF, SVG, PNG and GIF."""

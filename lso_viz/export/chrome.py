@@ -1,0 +1,71 @@
+"""A headless Chrome, which draws the picture exports with the player's own code."""
+
+import os
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from lso_viz.core.inputs import InputError
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page, Playwright
+
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+)
+NO_PLAYWRIGHT = "PDF, SVG, PNG and GIF need the export extra: pip install 'lso-viz[export]'. HTML works without it."
+NO_CHROME = (
+    "PDF, SVG, PNG and GIF need Chrome, Chromium or Edge. Install one, name yours in BROWSER_PATH, or run: "
+    "playwright install chromium. HTML works without it."
+)
+PATIENCE_MS = 300_000
+
+OnPage: TypeAlias = Callable[[Callable[["Page"], Any]], Any]
+# A class that all exports at once must not start a Chrome each.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def find_browser(playwright: "Playwright") -> str | None:
+    candidates = [os.environ.get("BROWSER_PATH", ""), *BROWSERS, playwright.chromium.executable_path]
+    return next(filter(None, map(shutil.which, candidates)), None)
+
+
+@contextmanager
+def chrome_page(scale: float) -> Iterator[OnPage]:
+    """Yields a function that runs its argument on a blank, offline page with `scale` pixels to a CSS pixel.
+
+    The page lives in a thread of its own, because Playwright refuses to run beside a notebook's event loop.
+    """
+    try:
+        from playwright.sync_api import Error, sync_playwright
+    except ImportError:
+        raise InputError(NO_PLAYWRIGHT) from None
+
+    def start() -> "Page":
+        playwright = running.enter_context(sync_playwright())
+        if not (path := find_browser(playwright)):
+            raise InputError(NO_CHROME)
+        browser = running.enter_context(playwright.chromium.launch(executable_path=path))
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, device_scale_factor=scale, offline=True)
+        page.set_default_timeout(PATIENCE_MS)
+        return page
+
+    running = ExitStack()
+    with _ONE_AT_A_TIME, ThreadPoolExecutor(1) as thread:
+        try:
+            page = thread.submit(start).result()
+            yield lambda work: thread.submit(work, page).result()
+        except Error as error:
+            raise InputError(f"Chrome could not draw the export: {error.message.splitlines()[0]}") from error
+        finally:
+            thread.submit(running.close).result()

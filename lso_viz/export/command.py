@@ -1,0 +1,105 @@
+"""`lso-viz export`."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from lso_viz.core.inputs import InputError, as_integer
+from lso_viz.data.point_files import read_points
+from lso_viz.export.files import SUFFIXES, save
+from lso_viz.export.site import write_site
+from lso_viz.scenes.api import lesson
+from lso_viz.scenes.catalog import all_lessons, find_lesson
+from lso_viz.scenes.lecture import Talk
+from lso_viz.scenes.scene_file import read_scene_file, ready_made_lectures
+from lso_viz.story.lesson import Lesson
+from lso_viz.story.settings import Switch
+
+_SETTING = "setting:"
+_LECTURE = "lecture:"
+
+
+def run_export(arguments: list[str]) -> None:
+    named = next((all_lessons()[word] for word in arguments if word in all_lessons()), None)
+    parser = _parser(named)
+    options, unknown = parser.parse_known_args(arguments)
+    if options.all == bool(options.source):
+        parser.error("name one lesson, lecture or scene file, or give --all")
+    if options.source and not options.source.startswith(_LECTURE) and not options.source.lower().endswith(".json"):
+        find_lesson(options.source)
+    if unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    if options.source not in all_lessons() and (options.data or options.preset):
+        parser.error("--data and --preset go with a lesson's name")
+    if options.all:
+        if options.step is not None or options.steps or options.dark:
+            parser.error("--all takes no option but -o")
+        write_site(options.output, _show_progress)
+    else:
+        talk = _talk(options)
+        save(talk, options.output, *_positions(options, talk), options.dark, _show_progress)
+        for part in talk.parts:
+            if part.warning:
+                print(f"{part.walkthrough.lesson.title}: {part.warning}", file=sys.stderr)
+    print(f"Wrote {options.output}")
+
+
+def _parser(named: Lesson | None) -> argparse.ArgumentParser:
+    lectures = ", ".join(_LECTURE + name for name in ready_made_lectures())
+    parser = argparse.ArgumentParser(
+        prog="lso-viz export",
+        description="Write a lesson, a lecture or the whole course to files. Steps count from 1.",
+        epilog=f"Lessons: {', '.join(all_lessons())}. Lectures: {lectures}. "
+        "With a lesson's name, --help also lists its settings.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("source", nargs="?", help="a lesson, a ready-made lecture, or a scene file (.json)")
+    add("--all", action="store_true", help="write the whole course as a static site")
+    add("-o", "--output", type=Path, required=True, help=f"a file ending in {', '.join(SUFFIXES)}; a folder for --all")
+    add("--data", type=Path, metavar="FILE", help="your own points, distances or lines of text")
+    add("--columns", type=lambda text: text.split(","), metavar="X,Y", help="the columns of --data to use")
+    add("--preset", help=f"one of: {', '.join(p.name for p in named.presets)}" if named else "another example")
+    add("--step", type=int, help="that step's picture alone; for .html and .json, the step to open at")
+    add("--steps", metavar="FIRST-LAST", help="the steps of a .pdf or .gif; default: all")
+    add("--dark", action="store_true", help="use the dark colors")
+    for setting in named.settings if named else ():
+        bare = {"nargs": "?", "const": "true"} if isinstance(setting, Switch) else {}
+        flags = dict.fromkeys([f"--{setting.name.replace('_', '-')}", f"--{setting.name}"])
+        words = f"{setting.help} ({setting.allowed})".replace("%", "%%")
+        add(*flags, dest=_SETTING + setting.name, metavar="VALUE", help=words, **bare)  # type: ignore[arg-type]
+    return parser
+
+
+def _talk(options: argparse.Namespace) -> Talk:
+    source: str = options.source
+    if source.startswith(_LECTURE):
+        if (lecture := ready_made_lectures().get(source.removeprefix(_LECTURE))) is None:
+            raise InputError(f"There is no {source[:40]!r}. The lectures are: {', '.join(ready_made_lectures())}.")
+        return lecture.talk()
+    if source not in all_lessons():
+        return read_scene_file(Path(source)).talk()
+    given = {name: value for name, value in vars(options).items() if name.startswith(_SETTING) and value is not None}
+    data = options.data and read_points(options.data, options.columns)
+    settings = {name.removeprefix(_SETTING): value for name, value in given.items()}
+    return Talk.of(lesson(source, data, preset=options.preset, **settings))
+
+
+def _positions(options: argparse.Namespace, talk: Talk) -> tuple[int | None, range | None]:
+    """--step and --steps, counted from 0. A saved scene's picture is that of the step it was saved at."""
+    count, step, steps = len(talk.steps), None, None
+    if options.step is not None:
+        step = as_integer(options.step, "--step", 1, count) - 1
+    elif options.source not in all_lessons() and options.output.suffix.lower() in (".svg", ".png"):
+        step = talk.parts[0].opening
+    if options.steps:
+        if not (ends := re.fullmatch(r"(\d{1,9})-(\d{1,9})", options.steps)):
+            raise InputError(f"--steps must be a range such as 2-9, not {options.steps[:20]!r}.")
+        first = as_integer(int(ends[1]), "The first of --steps", 1, count)
+        steps = range(first - 1, as_integer(int(ends[2]), "The last of --steps", first, count))
+    return step, steps
+
+
+def _show_progress(share: float) -> None:
+    print(f"\r{share:4.0%}" if share < 1 else "\r    \r", end="", file=sys.stderr, flush=True)

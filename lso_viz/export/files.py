@@ -1,0 +1,101 @@
+"""Choosing an export by a file's extension, and writing it whole or not at all."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lso_viz.core.inputs import InputError, as_integer
+from lso_viz.export import pictures
+from lso_viz.export.markup import notebook_html, standalone_html
+from lso_viz.scenes.lecture import Lecture, Talk
+from lso_viz.scenes.scene_file import scene_file_bytes
+from lso_viz.story.lesson import Progress
+from lso_viz.story.walkthrough import Walkthrough
+
+SUFFIXES = (".html", ".pdf", ".svg", ".png", ".gif", ".json")
+MOST_PAGES = 400
+
+
+def export(
+    talk: Talk,
+    suffix: str,
+    step: int | None = None,
+    steps: Sequence[int] | None = None,
+    dark: bool = False,
+    progress: Progress | None = None,
+) -> bytes:
+    """A file's content. `step` and `steps` count from 0, through all the parts; see `Walkthrough.save`."""
+    if suffix not in SUFFIXES:
+        raise InputError(f"The file's name must end in one of {', '.join(SUFFIXES)}, not {suffix[:20]!r}.")
+    if steps is not None and (step is not None or suffix not in (".pdf", ".gif")):
+        raise InputError("A range of steps makes a .pdf or a .gif, and does not go with a single step.")
+    every, progress = talk.steps, progress or (lambda _: None)
+
+    def find(position: int) -> tuple[int, int]:
+        return every[as_integer(position, "step", -len(every), len(every) - 1)]
+
+    if suffix in (".html", ".json"):
+        content = _playable(talk if step is None else _opened_at(talk, *find(step)), suffix, dark)
+    elif suffix in (".svg", ".png") or (suffix == ".pdf" and step is not None):
+        content = pictures.figure(talk, find(-1 if step is None else step), suffix, dark)
+    else:
+        chosen = [step] if step is not None else range(len(every)) if steps is None else steps
+        if not 1 <= len(chosen) <= MOST_PAGES:
+            raise InputError(f"A {suffix} file takes from 1 to {MOST_PAGES} steps, not {len(chosen):,}.")
+        draw = pictures.slides if suffix == ".pdf" else pictures.animation
+        content = draw(talk, [find(position) for position in chosen], dark, progress)
+    progress(1.0)
+    return content
+
+
+def save(
+    talk: Talk,
+    path: Path,
+    step: int | None = None,
+    steps: Sequence[int] | None = None,
+    dark: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    with staging(path) as folder:
+        draft = folder / "draft"
+        draft.write_bytes(export(talk, path.suffix.lower(), step, steps, dark, progress))
+        draft.replace(path)
+
+
+def save_walkthrough(walkthrough: Walkthrough, path: Path, *options: Any) -> None:
+    save(Talk.of(walkthrough), path, *options)
+
+
+def display_walkthrough(walkthrough: Walkthrough) -> str:
+    return notebook_html(Talk.of(walkthrough))
+
+
+@contextmanager
+def staging(destination: Path) -> Iterator[Path]:
+    """A folder on the destination's disk to write in, so that only finished files are moved into place."""
+    try:
+        beside = destination if destination.is_dir() else destination.parent
+        with tempfile.TemporaryDirectory(dir=beside, prefix=".lso-viz-") as folder:
+            yield Path(folder)
+    except OSError as error:
+        raise InputError(f"Cannot write {destination}: {error.strerror}.") from None
+
+
+def _playable(talk: Talk, suffix: str, dark: bool) -> bytes:
+    if suffix == ".html":
+        return standalone_html(talk, dark or None).encode()
+    if talk.lecture is None:
+        raise InputError("Only a walkthrough that came from lso_viz.lesson can be saved as a scene file.")
+    return scene_file_bytes(talk.lecture)
+
+
+def _opened_at(talk: Talk, part: int, position: int) -> Talk:
+    if len(talk.parts) > 1:
+        raise InputError("A lecture opens at its start: a single step makes a .svg, .png or .pdf.")
+    lecture = talk.lecture and Lecture(
+        [replace(item, scene=replace(item.scene, step=position + 1)) for item in talk.lecture.items], talk.lecture.title
+    )
+    return Talk(talk.title, [replace(talk.parts[part], opening=position)], lecture)

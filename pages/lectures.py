@@ -1,0 +1,3 @@
+from lso_viz.ui.lecture_page import show_lectures
+
+show_lectures()
