@@ -83,7 +83,7 @@ class Talk:
     @staticmethod
     def of(walkthrough: Walkthrough) -> "Talk":
         scene = walkthrough.scene
-        return Talk(walkthrough.lesson.title, [Part(walkthrough)], scene and Lecture([Item(scene)]))
+        return Talk(walkthrough.lesson.title, [Part(walkthrough)], Lecture([Item(scene)]) if scene else None)
 
     @property
     def steps(self) -> list[tuple[int, int]]:
