@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from lso_viz.core.inputs import InputError, as_integer
-from lso_viz.data.point_files import read_points
+from lso_viz.data.any_file import read_table
 from lso_viz.export.files import SUFFIXES, save
 from lso_viz.export.site import write_site
 from lso_viz.scenes.api import lesson
@@ -32,6 +32,8 @@ def run_export(arguments: list[str]) -> None:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     if options.source not in all_lessons() and (options.data or options.preset):
         parser.error("--data and --preset go with a lesson's name")
+    if options.columns and not options.data:
+        parser.error("--columns goes with --data")
     if options.all:
         if options.step is not None or options.steps or options.dark:
             parser.error("--all takes no option but -o")
@@ -81,7 +83,9 @@ def _talk(options: argparse.Namespace) -> Talk:
     if source not in all_lessons():
         return read_scene_file(Path(source)).talk()
     given = {name: value for name, value in vars(options).items() if name.startswith(_SETTING) and value is not None}
-    data = options.data and read_points(options.data, options.columns)
+    data = options.data and read_table(options.data, find_lesson(source).takes, options.columns)
+    if data is not None and data.note:
+        print(data.note, file=sys.stderr)
     settings = {name.removeprefix(_SETTING): value for name, value in given.items()}
     return Talk.of(lesson(source, data, preset=options.preset, **settings))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from lso_viz.core.inputs import InputError
 
-MOST_BYTES = 20 << 20
+MOST_BYTES = 32 << 20
 # Parsing time and memory follow these two, not the size: "[]," is three bytes that become sixty.
 MOST_VALUES = 2_500_000
 MOST_LISTS = 250_000

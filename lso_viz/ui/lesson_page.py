@@ -4,7 +4,8 @@ import streamlit as st
 
 from lso_viz.scenes.catalog import find_lesson
 from lso_viz.ui.component import mount
-from lso_viz.ui.data_section import data_section
+from lso_viz.ui.data_section import data_section, follow_scene
+from lso_viz.ui.download_section import download_section
 from lso_viz.ui.experiment_section import experiment_section
 from lso_viz.ui.table_section import table_section
 from lso_viz.ui.visit import Visit, visit_to
@@ -20,9 +21,12 @@ def show_lesson(name: str) -> None:
         if visit.lesson.takes:
             data_section(visit)
             table_section(visit)
+        else:
+            download_section(visit)
         if visit.lesson.experiment:
             experiment_section(visit, visit.lesson.experiment)
 
 
 def _player(visit: Visit) -> None:
     mount(f"player-{visit.lesson.name}", visit.reply, visit.answer)
+    follow_scene(visit)

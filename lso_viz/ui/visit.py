@@ -2,7 +2,7 @@
 
 import secrets
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,6 @@ import streamlit as st
 
 from lso_viz.core.inputs import InputError
 from lso_viz.data.tables import PointTable
-from lso_viz.figures.chart import Plot
 from lso_viz.player.wire import walkthrough_json
 from lso_viz.scenes.lecture import Item, Lecture, Part, Talk
 from lso_viz.scenes.link import from_link, to_link
@@ -33,7 +32,6 @@ LONGEST_EDITS_SHOWN = 2000
 class Visit:
     scene: Scene
     walkthrough: Walkthrough
-    findings: Sequence[Plot] = ()
 
     def __init__(self, lesson: Lesson, link: Mapping[str, str]) -> None:
         self.lesson = lesson

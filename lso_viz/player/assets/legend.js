@@ -23,6 +23,6 @@ function swatch({ marker, line, fillcolor }) {
     const d = LEGEND_SYMBOLS[symbol.split("-")[0]] ?? LEGEND_SYMBOLS.circle;
     return svg("path", { d, fill: hollow ? "none" : color, stroke: hollow ? color : marker.line.color, "stroke-width": hollow ? 2.5 : 1 });
   }
-  const style = { stroke: line?.color, "stroke-width": Math.min(line?.width ?? 0, 4), "stroke-dasharray": line?.dash === "solid" ? "none" : "5 3" };
+  const style = { stroke: line?.color, "stroke-width": line?.width ? Math.min(Math.max(line.width, fillcolor ? 1 : 2.5), 4) : 0, "stroke-dasharray": line?.dash === "solid" ? "none" : "5 3" };
   return svg("path", { d: fillcolor ? "M5 1h14v14H5z" : "M1 8h22", fill: fillcolor ?? "none", ...style });
 }

@@ -1,7 +1,7 @@
 // "My lecture": a scene file that this browser keeps, and the files that go in and out of the app.
 
 const DRAFT_KEY = "lso-viz:lecture";
-const SCENE_FILE = { mostBytes: 20 << 20, mostScenes: 40, longestNotes: 2000, longestTitle: 120 };
+const SCENE_FILE = { mostBytes: 32 << 20, mostScenes: 40, longestNotes: 2000, longestTitle: 120 };
 
 function sceneFile(scenes, title) {
   return { format: "lso-viz", version: 1, title, scenes };
