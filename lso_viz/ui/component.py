@@ -8,8 +8,6 @@ import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from lso_viz.player import bundle
-from lso_viz.scenes.catalog import all_lessons
-from lso_viz.ui.navigation import page_of
 from lso_viz.ui.server import plotly_path
 
 # What is left to do for a request once the page is drawn, such as opening a dialog or another page.
@@ -32,8 +30,6 @@ def mount(key: str, data: dict[str, Any], answer: Callable[[Mapping[str, Any]], 
                 st.session_state["errand"] = answer(request)
 
     frame = {"plotly": plotly_path(), "embedded": st.context.is_embedded}
-    match _renderer()(key=key, data=data | frame, on_request_change=on_request).get("request"):
-        case {"go": str(name)} if name in all_lessons():
-            st.switch_page(page_of(name))
+    _renderer()(key=key, data=data | frame, on_request_change=on_request)
     if errand := st.session_state.pop("errand", None):
         errand()

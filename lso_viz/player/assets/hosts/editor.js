@@ -25,7 +25,7 @@ class Editor {
     const lesson = !this.embedded && this.player.walkthrough[direction];
     const go = () => {
       window.lsoOpenAtEnd = direction === "previous" && lesson.name;
-      this.send({ go: lesson.name });
+      openAppPage(lesson.name);
     };
     return lesson && { title: lesson.title, href: lesson.name, go };
   }

@@ -12,6 +12,14 @@ function isDarkApp(node) {
   return parseInt(color.slice(3, 5), 16) < 128;
 }
 
+// Streamlit follows the browser's history. Its own switch_page would leave an entry without the scene for Back to find.
+function openAppPage(name) {
+  const url = new URL(isEmbedded() ? `${name}?embed=true` : name, location);
+  if (url.pathname === location.pathname) return;
+  history.pushState(null, "", url);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   if (!MOUNTED.has(parentElement)) MOUNTED.set(parentElement, { root: parentElement.appendChild(el("div.lso.waiting")) });
   const mount = MOUNTED.get(parentElement);
@@ -22,7 +30,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const send = (request) => mount.send(request);
     if (data.chapters) {
       stopPresenting();
-      return drawGallery(mount.root, plotly, data.chapters, (name) => linkWith(name, () => send({ go: name })), dark);
+      return drawGallery(mount.root, plotly, data.chapters, (name) => linkWith(name, () => openAppPage(name)), dark);
     }
     mount.host ??= new (data.readyMade ? Desk : Editor)(mount.root, plotly, send, data.embedded);
     mount.host.receive(data, dark);
