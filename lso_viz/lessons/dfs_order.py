@@ -150,7 +150,11 @@ class Story:
         right, up = self.corners[entered] - self.corners[above] > self.sides[entered] / 2
         finished = tree.order[tree.start[above] : place]
         whose = "the root" if above == 0 else f"the level-{tree.level[above]} cell"
-        return f"In {whose}, {listed(names, finished)} {'is' if len(finished) == 1 else 'are'} done. Its next occupied quarter is the {QUARTERS[right + 2 * up]}, {'which holds' if entered == leaf else 'whose first leaf is'} {who}: place {place + 1}."
+        return (
+            f"In {whose}, {listed(names, finished)} {'is' if len(finished) == 1 else 'are'} done. Its next occupied "
+            f"quarter is the {QUARTERS[right + 2 * up]}, "
+            f"{'which holds' if entered == leaf else 'whose first leaf is'} {who}: place {place + 1}."
+        )
 
     def cell_marks(self, cell: int, color: str) -> list[Layer]:
         """A cell in all three panels."""

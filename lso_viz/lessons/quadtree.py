@@ -106,7 +106,10 @@ class Story:
         waiting = nodes[(nodes >= next_cell) & ~tree.is_leaf[nodes]]
         if not 0 < 4 * len(waiting) <= tree.is_leaf[nodes].sum() + len(waiting) or tree.level[next_cell] > 5:
             return False
-        reason = f"{listed(self.run.names, tree.rows(next_cell))} still share a cell, so it splits next. {counted(len(waiting), 'cell')} in all must still split."
+        reason = (
+            f"{listed(self.run.names, tree.rows(next_cell))} still share a cell, so it splits next. "
+            f"{counted(len(waiting), 'cell')} in all must still split."
+        )
         self.board.ask(Question("Click a cell that still has to split.", waiting.tolist(), reason, kind="cell"))
         return True
 
@@ -116,7 +119,10 @@ class Story:
         if len(batch) > 1:
             first, last = tree.level[batch[[0, -1]]]
             levels = f"level {first}" if first == last else f"levels {first} to {last}"
-            return f"With this many splits, a step takes all of {levels}: {len(batch):,} cells hold several points, so they split. Of their {len(children):,} occupied quarters, {len(leaves):,} are leaves."
+            return (
+                f"With this many splits, a step takes all of {levels}: {len(batch):,} cells hold several points, so "
+                f"they split. Of their {len(children):,} occupied quarters, {len(leaves):,} are leaves."
+            )
         side = self.run.length(self.sides[cell])
         told = f"{listed(names, tree.rows(cell))} share this cell of side {side}, so it splits."
         if len(children) == 1:
@@ -206,7 +212,11 @@ class Story:
         worst = []
         if pair:
             i, j, gap = pair
-            told = f"The closest pair, {listed(run.names, (i, j))}, is {run.length(gap)} apart. A cell at level {deepest} has a shorter diagonal than that, so it cannot hold two different points. The depth is {tree.depth}."
+            told = (
+                f"The closest pair, {listed(run.names, (i, j))}, is {run.length(gap)} apart. A cell at level "
+                f"{deepest} has a shorter diagonal than that, so it cannot hold two different points. The depth is "
+                f"{tree.depth}."
+            )
             worst = [
                 rings(self.plane, run.points[[i, j]], BOUND).named("the closest pair"),
                 rings(self.drawing.panel, self.drawing.at[own[[i, j]]], BOUND, 34),
