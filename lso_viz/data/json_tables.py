@@ -19,7 +19,7 @@ def is_json(text: str) -> bool:
 
 
 def json_grid(text: str) -> Grid:
-    check_size(rows=max(text.count("["), text.count("{")) - 1, cells=text.count(","))
+    check_size(rows=max(text.count("[") - 1, text.count("{") - text.startswith("{")), cells=text.count(","))
     value = _parsed(text)
     if isinstance(value, dict) and {"columns", "data"} <= set(value):  # pandas' "split"
         if not isinstance(value["columns"], list) or not isinstance(value["data"], list):
