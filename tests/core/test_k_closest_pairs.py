@@ -103,6 +103,22 @@ def test_planted_pairs_are_found_with_a_fraction_of_the_comparisons(metric, reca
     assert all(found.method == "tries" and found.comparisons < len(truth) / 5 for found in runs)
 
 
+@every_metric
+@pytest.mark.parametrize("recall", [0.5, 0.9])
+def test_the_promise_is_kept_where_it_is_tight(metric, recall):
+    """600 pairs at almost one distance: the 300 closest have no margin, and others stand ready to replace them."""
+    rng, is_closer = np.random.default_rng(0), np.arange(600) < 300
+    if metric == "jaccard":
+        data = [set(range(100 * row, 100 * row + 50)) for row in range(600)]
+        data += [set(range(100 * row + 5, 100 * row + 56 - is_closer[row])) for row in range(600)]
+    else:
+        ends, aside = np.linalg.qr(rng.normal(size=(600, 40, 2)))[0].transpose(2, 0, 1)
+        data = np.vstack([ends, ends + aside * (0.3 - 1e-4 * is_closer[:, None])])
+    runs = [k_closest_pairs(data, 300, metric, recall, seed) for seed in range(6)]
+    assert {found.method for found in runs} == {"tries"}
+    assert np.mean([found.pairs[:, 0] < 300 for found in runs]) >= recall
+
+
 def test_pairs_that_wait_behind_the_sketches_are_not_lost(monkeypatch):
     monkeypatch.setattr(sketches, "MOST_DEFERRED", 50)
     data = planted("cosine", 300, 0)
@@ -117,6 +133,18 @@ def test_scale_and_offset_change_nothing(scale, offset):
     truth = pdist((data - offset) / scale) * scale
     assert recall_of(found, truth, 1000, 50) >= 0.9
     assert found.method == "tries"
+
+
+@pytest.mark.parametrize("far", [1e23, -1e150])
+@pytest.mark.parametrize("recall", [0.99, 1])
+def test_outliers_neither_force_a_scan_nor_hide_their_own_pair(far, recall):
+    data = planted("euclidean", 1000, 100)
+    data[[0, 900], 0] = far
+    data[900, 1:] = data[0, 1:] + 1e-3
+    found = k_closest_pairs(data, 50, recall=recall)
+    assert found.pairs[0].tolist() == [0, 900]
+    assert recall_of(found, pdist(data), 1000, 50) >= 0.98
+    assert (found.method == "scan") == (recall == 1)
 
 
 def test_cosine_ignores_each_rows_length():

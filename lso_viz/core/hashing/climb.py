@@ -82,19 +82,22 @@ class Climb:
     def miss(self, p: float, depth: int, trie: int) -> float:
         return miss_chance(p, depth, trie + 1, self.depth, self.trie_count)
 
+    def _measure(self, trie: Trie, depth: int) -> Iterator[int]:
+        """Measures a level's new pairs, and yields the size of each batch."""
+        for first, second in trie.new_pairs(depth):
+            self.best.measure(first, second)
+            yield len(first)
+
     def visits(self, gives_up: Callable[[], bool] = lambda: False) -> Iterator[Visit]:
         """Up to the visit that stops, unless `gives_up()` after some batch of pairs."""
         for depth, number in self.schedule():
             before = self.comparisons
-            for first, second in self.trie(number).new_pairs(depth):
-                self.comparisons += len(first)
-                (self.sketches.offer if self.sketches else self.best.measure)(first, second)
+            for count in (self.sketches.sift if self.sketches else self._measure)(self.trie(number), depth):
+                self.comparisons += count
                 if self.best.limit() == 0:  # nothing can be closer, however many identical rows are left
                     break
                 if gives_up():
                     return
-            if self.sketches:
-                self.sketches.measure_promising()
             self.best.settle()
             limit = self.best.limit()
             p = None if math.isinf(limit) else 1.0 if limit == 0 else self.space.collision(limit)

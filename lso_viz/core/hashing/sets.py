@@ -112,10 +112,10 @@ def _as_sets(data: Iterable[Iterable[Hashable]]) -> list[AnySet[Hashable]]:
         raise InputError("For Jaccard distance, data must be a list of sets, not an array. Give each row's elements.")
     sets: list[AnySet[Hashable]] = []
     for row, items in enumerate(data):
-        if isinstance(items, str | bytes):
+        if isinstance(items, (str, bytes)):
             raise InputError(f"data: row {row} is text, not a set. For the set of its words, use set(text.split()).")
         try:
-            sets.append((items if isinstance(items, set | frozenset) else set(items)) or {_NOTHING})
+            sets.append((items if isinstance(items, (set, frozenset)) else set(items)) or {_NOTHING})
         except TypeError:
             raise InputError(f"data: row {row} must be a set, or a list of things that a set can hold.") from None
     if not sets:

@@ -1,5 +1,6 @@
 """A cheap first look at a pair, which spares most colliding pairs their exact distance."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy.special import bdtrc
 
 from lso_viz.core.hashing.best import BestPairs
 from lso_viz.core.hashing.spaces import WORD, Candidates, Space
-from lso_viz.core.inputs import Ints
+from lso_viz.core.hashing.tries import Trie
 
 BITS = 2 * WORD
 MOST_DEFERRED = 1 << 24  # pairs, at 9 bytes each
@@ -37,15 +38,23 @@ class Sketches:
             self._cutoff = limit, int(np.argmax(tails <= self.risk)) + 1
         return self._cutoff[1]
 
-    def offer(self, first: Ints, second: Ints) -> None:
-        differing = np.zeros(len(first), np.uint8)
-        for word in self._words:
-            differing += np.bitwise_count(word.take(first) ^ word.take(second))
-        self._fresh.append(Candidates(first, second, differing).where(differing < self.cutoff()))
-        if sum(map(len, self._fresh)) > 64 * self._quota:
-            self.measure_promising()
+    def sift(self, trie: Trie, depth: int) -> Iterator[int]:
+        """Takes in a level's new pairs, and yields the size of each batch."""
+        rows = trie.rows
+        # In the trie's order, the two sketches of a pair lie close together in memory.
+        words = [word.take(rows) for word in self._words]
+        for left, right in trie.new_places(depth):
+            differing = np.zeros(len(left), np.uint8)
+            for word in words:
+                differing += np.bitwise_count(word.take(left) ^ word.take(right))
+            passing = Candidates(left, right, differing).where(differing < self.cutoff())
+            self._fresh.append(Candidates(rows.take(passing.first), rows.take(passing.second), passing.scores))
+            if sum(map(len, self._fresh)) > 64 * self._quota:
+                self._measure_promising()
+            yield len(left)
+        self._measure_promising()
 
-    def measure_promising(self) -> None:
+    def _measure_promising(self) -> None:
         """Measures the new pairs whose sketches agree best. The others wait, since the cutoff may yet rule them out."""
         if not self._fresh:
             return

@@ -59,12 +59,17 @@ class Trie:
 
     def new_pairs(self, depth: int) -> Iterator[tuple[Ints, Ints]]:
         """Batches of the pairs of rows whose codes share exactly their first `depth` symbols."""
-        rows, batch, size = self.rows, [], 0
+        rows = self.rows
+        return ((rows.take(left), rows.take(right)) for left, right in self.new_places(depth))
+
+    def new_places(self, depth: int) -> Iterator[tuple[Ints, Ints]]:
+        """The same pairs, as positions in `entries`."""
+        batch, size = [], 0
         halves = None if depth == self.depth else self.prefixes(depth + 1)
         for gap, left in self._bucket_mates(depth):
             if halves is not None:
                 left = left.compress(halves.take(left) != halves[gap:].take(left))
-            batch.append((rows.take(left), rows[gap:].take(left)))
+            batch.append((left, left + gap))
             size += len(left)
             if size >= BATCH:
                 yield _joined(batch)
@@ -83,5 +88,7 @@ class Trie:
 
 
 def _joined(batch: list[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
+    if len(batch) == 1:
+        return batch[0]
     first, second = zip(*batch, strict=True)
     return np.concatenate(first), np.concatenate(second)

@@ -20,7 +20,7 @@ _CACHED_VALUES = 1 << 15
 _TILE = 1024
 _SAMPLED_PAIRS = 4096
 # How many slab widths from the center a point may lie, for its slab to be found in float32 and in float64.
-_REACH_32, _REACH_64 = 2.0**7, 2.0**36
+_REACH_32, _REACH_64 = 2.0**7, 2.0**30
 
 
 class Vectors(Space[Linear]):
@@ -39,7 +39,7 @@ class Vectors(Space[Linear]):
         self.prices = Prices(
             symbol=count * (0.5 + 0.012 * self.dimension),
             distance=40 + 3 * self.dimension,
-            scan=self.pair_count * (0.2 + 0.009 * self.dimension),
+            scan=self.pair_count * (0.35 + 0.0075 * self.dimension),
         )
 
     def __len__(self) -> int:
@@ -74,12 +74,12 @@ class Vectors(Space[Linear]):
         return float(np.finfo(self.hashed.dtype).eps) * math.sqrt(self.dimension + 8) * reach
 
     def scan(self, limit: Callable[[], float]) -> Iterator[Candidates]:
-        rounded = self._rounded_points()
+        down = _left_factor(self._rounded_points())
         for columns in slices(len(self), _TILE):
-            across = _right_factor(rounded[columns])
+            across = _right_factor(down[columns, :-2])
             for rows in slices(columns.stop, _TILE):
-                most = (self._span_of(limit()) / self.unit) ** 2 * (1 - TIE)
-                squares = _left_factor(rounded[rows]) @ across
+                most = np.square(self._span_of(limit()) / self.unit) * (1 - TIE)
+                squares = down[rows] @ across
                 if squares.min() >= most:
                     continue
                 near = _below(squares, most, rows == columns)
@@ -102,11 +102,16 @@ class Euclidean(Vectors[Slabs]):
         self.center = np.median(self.points(slice(None, None, len(self) // 256 + 1)), axis=0)
         corner = np.maximum(self.data.max(axis=0) - self.center, self.center - self.data.min(axis=0))
         reach = float(_careful_lengths(corner[None])[0])
-        self.unit = max(width or 3 * self._near_distance(k, seed) or reach or 1.0, reach / _REACH_64)
-        self.hashed = np.empty(self.data.shape, np.float32 if reach < _REACH_32 * self.unit else np.float64)
+        # The floor keeps squared lengths finite.
+        self.unit = max(width or 3 * self._near_distance(k, seed) or reach or 1.0, reach / 1e100)
+        reach /= self.unit
+        self.hashed = np.empty(self.data.shape, np.float32 if reach < _REACH_32 else np.float64)
         for rows in slices(len(self), self._block):
             self.hashed[rows] = (self.points(rows) - self.center) / self.unit
-        self._blur = self._rounding(reach / self.unit + 2)
+        if reach > _REACH_64:
+            # Pulling outliers in moves no two points apart, so they collide no less, and a scan's bounds still hold.
+            self.hashed.clip(-_REACH_64, _REACH_64, out=self.hashed)
+        self._blur = self._rounding(min(reach, _REACH_64 * math.sqrt(self.dimension)) + 2)
 
     def _near_distance(self, k: int, seed: int) -> float:
         """A distance that few pairs are below, though at least about k. It is 0 if the sample has no other."""
