@@ -192,7 +192,7 @@ class ListView(View):
         if isinstance(run.table, TextTable):
             contents = [run.table.lines[row][:100] for row in rows]
         else:
-            contents = [", ".join(map(number, run.points[row, :12])) for row in rows]
+            contents = [", ".join(map(number, run.points[row, :24])) for row in rows]
         names = [shorten(run.names[row], 10) for row in rows]
         indent = 14 + 9 * max(map(len, names))
         contents = [shorten(text, letters_in(LIST_WIDTH - 20 - indent, 15)) for text in contents]
@@ -206,6 +206,8 @@ class ListView(View):
         shown = rows[:MOST_LISTED]
         entries = self._entries(shown, spots(16, row_heights(self.panel, len(shown))[0]))
         note = "Jaccard distance = 1 − words in both / words in either" * (self._items.metric == "jaccard")
+        if len(shown) < len(self._items):
+            note = f"{len(shown)} of {len(self._items):,} shown. {note.replace('Jaccard distance', 'Distance')}"
         return [*entries, self.panel.text((16, HEADING / 2), [note], STRUCTURE, 15, "middle right")]
 
     def _cards(self, count: int) -> tuple[Floats, Floats, Floats]:

@@ -118,7 +118,7 @@ class SlabFamily(Family):
 
     def tell(self, hashes: Slabs, function: int) -> str:
         if function:
-            return "Another random direction and offset, another symbol."
+            return "Slabs of another random direction, thickness and place give another symbol."
         return "Cut space into equal slabs, in a random direction and place. A point's symbol is its slab's number."
 
     def code(self, count: int, seed: int) -> str:

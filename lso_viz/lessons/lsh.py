@@ -118,7 +118,7 @@ class Story:
         board.step(
             f"An ordinary hash function scatters similar {items.noun}s. We want the opposite. "
             f"{self.name(self.near)} {_NEARNESS[items.metric]}, so they should collide: get the same code. "
-            f"{self.name(self.far)} should not. Can a function do that without ever comparing two {items.noun}s?",
+            f"{self.name(self.far)} should not. Can that be done without comparing any two?",
             self.listing,
             self.followed,
         )
@@ -334,11 +334,11 @@ LESSON = Lesson(
             "slabs",
             "Slabs: five close pairs",
             partial(shipped_points, "five_pairs"),
-            {"length": 3, "seed": 6},
+            {"length": 2, "seed": 6},
             Cube((0.0, 0.0), 16.0),
         ),
         Preset("minhash", "MinHash: near-duplicate lines", notices, {"length": 3}),
-        Preset("lattice", "Bad case: a lattice", partial(shipped_points, "lattice"), root=Cube((0.0, 0.0), 16.0)),
+        Preset("lattice", "A lattice", partial(shipped_points, "lattice"), root=Cube((0.0, 0.0), 16.0)),
         Preset("digits", "300 handwritten digits", some_digits, {"metric": "cosine", "length": 6}),
     ],
     settings=[

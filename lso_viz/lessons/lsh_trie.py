@@ -4,6 +4,7 @@ import math
 from functools import cache, partial
 
 import numpy as np
+from scipy.linalg import hadamard
 
 from lso_viz.core.cells import Cube
 from lso_viz.core.hashing import Euclidean
@@ -34,7 +35,7 @@ PSEUDOCODE = (
 )
 
 _BITS = {
-    "euclidean": "Random parallel lines cut space into slabs, marked 0, 1, 0, 1 in turn. That gives each point a bit",
+    "euclidean": "Random parallel cuts divide space into slabs, marked 0, 1, 0, 1 in turn. That gives each point a bit",
     "cosine": "A random hyperplane through the origin gives each point a bit: the side it is on",
     "jaccard": "MinHash picks a line's first word in a random order, and that word gives the line a random bit",
 }
@@ -209,8 +210,9 @@ class Story:
             verdict = "That is too likely, but the switch stops us anyway."
         read = f"the leaves of {counted(visit.trie + 1, 'trie')}"
         if visit.depth < self.climb.depth:
-            rest = self.climb.trie_count - visit.trie - 1
-            read = f"{counted(visit.trie + 1, 'trie')} at this depth" + f" and the other {rest} one deeper" * (rest > 0)
+            read = f"{counted(visit.trie + 1, 'trie')} read at depth {visit.depth}"
+            if rest := self.climb.trie_count - visit.trie - 1:
+                read += f" and {rest} at depth {visit.depth + 1}"
         meeting = f", so it shares a bucket here with probability ≥ p{superscript(visit.depth)}" * (not briefly)
         return (
             f"Could a pair closer than {limit} be hiding? Each of its bits agrees with probability ≥ p = {p}{meeting}. "
@@ -308,6 +310,10 @@ def _example(name: str, title: str, dataset: str, **settings: object) -> Preset:
     return Preset(name, title, partial(shipped_points, dataset), settings, Cube((0.0, 0.0), 16.0))
 
 
+def _equidistant() -> PointTable:
+    return PointTable(hadamard(16).astype(np.float64), note="The rows of a Hadamard matrix: all pairs are equally far.")
+
+
 LESSON = Lesson(
     name="lsh-trie",
     number=14,
@@ -320,7 +326,8 @@ LESSON = Lesson(
     build=build,
     presets=[
         _example("thirteen", "Five close pairs", "five_pairs"),
-        _example("lattice", "Bad case: no contrast", "lattice"),
+        Preset("equidistant", "Bad case: no contrast", _equidistant),
+        _example("lattice", "A lattice: many ties", "lattice"),
         _example("clusters", "Three clusters", "clusters", recall=0.99),
         Preset("cities", "300 European cities", cities, {"k": 10, "recall": 0.99}),
         Preset("digits", "300 handwritten digits", some_digits, {"metric": "cosine", "k": 12, "tries": 6}),

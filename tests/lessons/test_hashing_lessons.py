@@ -7,7 +7,7 @@ import lso_viz
 from lso_viz.core.hashing import Hyperplanes, MinHashes, Slabs, climb
 from lso_viz.core.hashing.tries import Trie
 from lso_viz.core.hashing.vectors import Vectors
-from lso_viz.data.tables import TextTable
+from lso_viz.data.tables import PointTable, TextTable
 from lso_viz.figures.cuts import Cuts
 from lso_viz.figures.panel import Panel
 from lso_viz.figures.sheet import sheet
@@ -31,7 +31,17 @@ def test_the_default_climbs_stops_short_of_the_root_and_beats_brute_force():
     reproduced = run_code(walkthrough)
     assert 0 < reproduced["visit"].depth < reproduced["climb"].depth
     assert reproduced["climb"].comparisons < 78 / 2
-    assert reproduced["visit"].distances.tolist() == found["distance"]
+
+
+def test_without_contrast_the_climb_loses_to_brute_force():
+    assert run_code(lso_viz.lesson("lsh-trie", preset="equidistant"))["climb"].comparisons > 16 * 15 / 2
+
+
+@pytest.mark.parametrize("preset", [preset.name for preset in find_lesson("lsh-trie").presets])
+def test_the_python_finds_the_pairs_on_screen(preset):
+    walkthrough = lso_viz.lesson("lsh-trie", preset=preset)
+    assert walkthrough.check.passed
+    assert run_code(walkthrough)["visit"].distances.tolist() == walkthrough.results["pairs"]["distance"]
 
 
 def test_stopping_early_misses_a_planted_pair_and_says_which():
@@ -116,6 +126,13 @@ def test_other_kinds_of_data_play(name, data):
     walkthrough = lso_viz.lesson(name, data, **({"recall": 0.99} if name == "lsh-trie" else {}))
     assert_playable(walkthrough)
     assert walkthrough.check.passed
+
+
+@both
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_long_names_fit_in_the_narration(name, metric):
+    points = np.random.default_rng(0).normal(size=(20, 2)) * 1e-9
+    assert_playable(lso_viz.lesson(name, PointTable(points, ["Saint-Somewhere-on-Sea"] * 20, unit="km"), metric=metric))
 
 
 @both
