@@ -1,0 +1,361 @@
+"""Scanning consecutive pairs, ordering by ordering; why that finds the closest; then an insertion and a deletion."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from lso_viz.core.applications.graphs import successors
+from lso_viz.core.applications.pairs import NO_PAIR, Pair, distances
+from lso_viz.core.inputs import Flags, Ints
+from lso_viz.core.orderings import OrderingFamily, proven_eps
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, RESULT
+from lso_viz.figures.panel import Layer
+from lso_viz.figures.plane import crosses, plane, squares
+from lso_viz.figures.shelf import Row, Shelf
+from lso_viz.lessons._applications import (
+    ROUNDING,
+    batch_name,
+    batches,
+    grid_setting,
+    lasso,
+    links,
+    ordering_curve,
+    ordering_title,
+    ordering_walls,
+    outline,
+    ratio,
+    spot_in_root,
+    times,
+    with_point,
+)
+from lso_viz.lessons._applications_colors import colored_points, pair_marks, red_points, text_colors
+from lso_viz.lessons._applications_experiments import count_comparisons
+from lso_viz.lessons._applications_oracles import exact_pair
+from lso_viz.lessons._applications_updates import GRID, Updates, open_spot
+from lso_viz.lessons._ordering_pairs import PairView
+from lso_viz.lessons._quadtrees import CITIES, CLUSTERS, LATTICE, NO_SHIFTS, ORDERINGS_PAPER, example, with_roles
+from lso_viz.story.lesson import Experiment, Lesson, Run
+from lso_viz.story.settings import Choice, Pick, Place
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.walkthrough import Check, Question, Walkthrough
+from lso_viz.story.words import counted, listed, number
+
+MOST_POINTS_ALL_JOINED = 30
+
+
+def pseudocode(pairs: str) -> tuple[str, ...]:
+    return (
+        "for each ordering:",
+        "  sort the points by it",
+        f"  measure each consecutive {pairs}",
+        "  keep the shortest so far",
+        "report that pair",
+        "insert: break one adjacency, make two",
+        "delete: break two, make one",
+    )
+
+
+class Scan(NamedTuple):
+    """The shortest consecutive pair of a batch of orderings, and where it stands."""
+
+    batch: range
+    k: int
+    order: Ints
+    place: int
+    pair: Pair
+
+
+def scans(family: OrderingFamily, red: Flags | None) -> list[Scan]:
+    found, orders = [], np.vstack(list(family.all_orders()))
+    for batch in batches(family):
+        i, j = successors(orders[batch])
+        gaps = distances(family.points, i, j)
+        at = int((gaps if red is None else np.where(red[i] != red[j], gaps, np.inf)).argmin())
+        k, place = divmod(at, len(family.points) - 1)
+        found.append(Scan(batch, batch[k], orders[batch[k]], place, Pair(int(i[at]), int(j[at]), float(gaps[at]))))
+    return found
+
+
+class Story:
+    def __init__(self, run: Run, grid: int, colors: str, no_shifts: bool) -> None:
+        self.red, self.color_note = red_points(run, colors)
+        self.p, self.q, self.least = exact_pair(run.points, self.red)
+        self.run = run = with_roles(run, (self.p, self.q))
+        self.kind = "pair" if self.red is None else "red-blue pair"
+        self.board = Storyboard(run, *pseudocode(self.kind))
+        self.family = OrderingFamily(run.points, grid=grid, bounds=run.root, shifts=1 if no_shifts else None)
+        self.eps = proven_eps(grid, 2)
+        self.scans = scans(self.family, self.red)
+        self.winner = min(range(len(self.scans)), key=lambda number: self.scans[number].pair.distance)
+        self.best = self.scans[self.winner].pair
+        self.plane = plane(run.root)
+        rows = [
+            Row(
+                ordering_title(self.family, k, batch), order, place, place + 2, f"shortest: {run.length(pair.distance)}"
+            )
+            for batch, k, order, place, pair in self.scans
+        ]
+        self.shelf = Shelf("The orderings", rows, run.names, text_colors(self.red))
+
+    def said(self, pair: Pair) -> str:
+        return f"{listed(self.run.names, pair[:2])}, {self.run.length(pair.distance)} apart"
+
+    def marked(self, pair: Pair, color: str, words: str) -> list[Layer]:
+        points = self.run.points
+        return [
+            links(self.plane, points, pair[:2], color),
+            pair_marks(self.plane, points, pair, self.red, color).named(words),
+        ]
+
+    def open(self) -> None:
+        run, board, red, count = self.run, self.board, self.red, len(self.run.points)
+        board.stage(self.plane, self.shelf.panel)
+        board.keep(outline(self.plane, run), self.shelf.frame())
+        board.keep(colored_points(self.plane, run.points, run.names, red, [self.p, self.q, *self.best[:2]]))
+        everyone = np.column_stack(np.triu_indices(count if count <= MOST_POINTS_ALL_JOINED else 0, 1))
+        everyone = everyone if red is None else everyone[red[everyone[:, 0]] != red[everyone[:, 1]]]
+        question = f"Which two of these {count:,} points" if red is None else "Which red point and which blue point"
+        pairs = math.comb(count, 2) if red is None else int(red.sum() * (~red).sum())
+        board.step(
+            f"{question} are closest? Trying everything takes {counted(pairs, self.kind)}. On a line we would sort, "
+            f"and compare neighbors only. Can a few orderings do that for the plane? {self.color_note}",
+            links(self.plane, run.points, everyone, FAINT, 1).named(f"every {self.kind}"),
+        )
+
+    def scan(self) -> None:
+        run, board, shelf, family = self.run, self.board, self.shelf, self.family
+        board.chapter("Scan")
+        board.step(
+            f"A grid of g = {family.grid} gives {counted(family.size, 'ordering')}. Each lists the points cell by cell "
+            "in a quadtree: it finishes one side of a wall before it crosses to the other."
+            + f" A step will take {len(self.scans[0].batch):,} of them, and show their best."
+            * (family.grid > 2),
+            ordering_walls(self.plane, family, self.scans[0].k),
+            line=1,
+        )
+        self.ask_about_the_first()
+        best, holder = NO_PAIR, 0
+        for row, (batch, k, order, _, pair) in enumerate(self.scans):
+            if is_better := pair.distance < best.distance:
+                verdict = f"That beats {run.length(best.distance)}." if row else "That is the best so far."
+                best, holder = pair, row
+            else:
+                verdict = f"That does not beat {self.said(best)}."
+            shift = family.ordering(k).shift
+            moved = row > 0 and shift != family.ordering(self.scans[row - 1].k).shift
+            board.step(
+                f"{batch_name(batch)}{', with the walls shifted' * moved}: of the {self.kind}s that are consecutive, "
+                f"the shortest is {self.said(pair)}. {verdict}",
+                ordering_walls(self.plane, family, k),
+                ordering_curve(self.plane, run.points, order),
+                [shelf.entries(row + 1), shelf.remarks(row + 1), shelf.tint([row])],
+                self.marked(pair, CHANGE, "shortest here"),
+                [] if is_better else [*self.marked(best, RESULT, "best so far"), shelf.tint([holder], RESULT)],
+                line=4 if is_better and row else 3,
+            )
+            if row == self.winner:
+                board.cover(self.plane)
+        board.keep(shelf.entries(), shelf.remarks(), shelf.tint([self.winner], RESULT))
+        missed = ratio(best.distance, self.least) > ROUNDING
+        board.step(
+            f"The answer is {self.said(best)}, after {family.size:,} × {len(run.points) - 1:,} consecutive pairs. "
+            + (
+                f"The true closest {self.kind} is nearer: no ordering had it side by side."
+                if missed
+                else "It is right."
+            )
+            + " What does the theorem promise?",
+            self.marked(best, RESULT, "the answer"),
+            line=5,
+        )
+
+    def ask_about_the_first(self) -> None:
+        first, pair = self.scans[0], listed(self.run.names, (self.p, self.q))
+        between = int(np.ptp(np.argsort(first.order)[[self.p, self.q]])) - 1
+        reason = f"{counted(between, 'point comes', 'points come')} between them. A wall parts even the closest points."
+        self.board.ask(
+            Question.choose(
+                f"The closest {self.kind} is {pair}. Are they consecutive in ordering {first.k}?",
+                ["Yes", "No"],
+                "No" if between else "Yes",
+                reason if between else "No other point is visited between the two.",
+            ),
+            lasso(self.plane, self.run.points[[self.p, self.q]]),
+        )
+
+    def prove(self) -> None:
+        run, board = self.run, self.board
+        view = PairView(run, self.family, self.p, self.q, "Their common cell, enlarged")
+        board.chapter("Why it works")
+        board.stage(view.plane, view.zoom, view.strip.panel)
+        if self.red is None:
+            board.keep(view.points())
+        else:
+            names = [{self.p: f"p = {name}", self.q: f"q = {name}"}.get(r, name) for r, name in enumerate(run.names)]
+            board.keep(colored_points(panel, run.points, names, self.red, view.pair) for panel in view.panels)
+        board.keep(
+            view.filled(view.strip, view.order), view.fine_grid(FAINT), view.subcells(), view.subcell_intervals()
+        )
+        board.keep(squares(panel, view.cell.low, view.cell.side, width=2) for panel in view.panels)
+        local = view.diagonal / self.least
+        board.step(
+            f"Call the true closest {self.kind} p and q. One ordering visits their two subcells one after the other. "
+            f"A subcell's diagonal is {number(local)} times ‖p−q‖ here, and "
+            + (
+                f"never more than ε = {number(self.eps)} times."
+                if self.family.shifted.count > 1
+                else "with no shifts nothing limits that."
+            ),
+        )
+        first, last = np.sort(view.ends(view.order))
+        way = view.order[first : last + 1]
+        way = way if way[0] == self.p else way[::-1]
+        if self.red is None:
+            there = f"{listed(run.names, view.between, 3)} did get in" if len(way) > 2 else "nothing is between them"
+            board.step(
+                "A point between p and q would share a subcell with one of them, so some consecutive pair would be "
+                f"within ε‖p−q‖. Once ε < 1 that beats the closest pair, which is impossible. Here {there}.",
+                [view.zoom.path(run.points[way], RESULT, 4).raised(6).named("from p to q in this ordering")],
+                view.span(view.strip, view.order),
+            )
+            return
+        # From blue p to red q the color must change: take the last blue before the first red.
+        a, b = way[self.red[way].argmax() - 1 :][:2]
+        place = np.argsort(view.order)[[a, b]].min()
+        legs = [
+            run.length(math.dist(*run.points[list(leg)]))
+            for leg in ((a, b), (a, self.p), (self.p, self.q), (self.q, b))
+        ]
+        board.step(
+            f"From blue p to red q the color must change: here at {listed(run.names, (a, b))}. Each is in a subcell, "
+            f"within ε‖p−q‖ of p or q. By the triangle inequality they are at most (1 + 2ε)‖p−q‖ apart. "
+            f"Here {legs[0]} ≤ {' + '.join(legs[1:])}.",
+            links(view.zoom, run.points, [(a, self.p), (self.p, self.q), (self.q, b)], BOUND, 3, "dash")
+            .raised(12)
+            .named("the way round by p and q"),
+            links(view.zoom, run.points, (a, b), RESULT).raised(11).named("consecutive, red and blue"),
+            view.strip.spans(place, place + 2, None, RESULT, 4, 0.1).raised(5),
+        )
+
+    def update(self, new: tuple[float, float] | None, delete: int | None) -> bool:
+        """Tells the insertion and the deletion, and says whether the answers after them hold."""
+        run, board = self.run, self.board
+        spot = spot_in_root(run, new, open_spot(run))
+        gone = int(self.p if delete is None else delete)
+        red = None if self.red is None else np.append(self.red, True)
+        updates = Updates(with_point(run, spot), red, gone)
+        board.chosen = {"new": tuple(spot.tolist()), "delete": gone}
+        board.names |= {"point": updates.run.names, "new": ["The new point"]}
+        updates.tell(board, self.plane)
+        bound, everyone = 1 if red is None else 1 + 2 * proven_eps(GRID, 2), np.arange(len(updates.run.points))
+        for state, rows in (updates.inserted, everyone), (updates.deleted, np.delete(everyone, gone)):
+            colors = None if red is None else red[rows]
+            if colors is not None and colors.all() == colors.any():
+                continue
+            least = exact_pair(updates.run.points[rows], colors)[2]
+            if state.pair is None or not 1 / ROUNDING <= ratio(state.pair.distance, least) <= bound * ROUNDING:
+                return False
+        return True
+
+    def check(self, updates_hold: bool) -> None:
+        run, found = self.run, ratio(self.best.distance, self.least)
+        bound = max(1, self.eps) if self.red is None else 1 + 2 * self.eps
+        formula = "1 + 2ε" if self.red is not None else "ε" if self.eps > 1 else "exact, as ε < 1"
+        passed = 1 / ROUNDING <= found <= bound * ROUNDING
+        truth = Pair(self.p, self.q, self.least)
+        self.board.stage(self.plane, self.shelf.panel)
+        self.board.check(
+            Check(
+                f"The scan's {self.kind} is nearly the closest, also after updates.",
+                f"≤ {times(bound)} ({formula})",
+                times(found) + ", but an update went wrong" * (not updates_hold),
+                passed and updates_hold,
+            ),
+            f"Checked without orderings, the closest {self.kind} is {self.said(truth)}. The scan's is {times(found)} "
+            f"that, and the bound at g = {self.family.grid} is {times(bound)}. "
+            + ("" if passed else "It is broken: every ordering in use has a wall between those two. ")
+            + "Exactness is proven from g = 16 on, where ε < 1." * (self.red is None and passed),
+            self.marked(self.best, RESULT, "the answer"),
+            lasso(self.plane, run.points[[self.p, self.q]]).named(f"the closest {self.kind}"),
+            guilty=[
+                crosses(self.plane, run.points[[self.p, self.q]]).named("missed"),
+                links(self.plane, run.points, truth[:2], FAULT, 3),
+            ],
+        )
+
+
+def build(
+    run: Run, grid: int, colors: str, new: tuple[float, float] | None, delete: int | None, no_shifts: bool
+) -> Walkthrough:
+    story = Story(run, grid, colors, no_shifts)
+    story.open()
+    story.scan()
+    if story.least > 0:
+        story.prove()
+    story.check(story.update(new, delete))
+    best, size = story.best, story.family.size
+    story.board.results["pair"] = {"point": [run.names[best.i], run.names[best.j]], "distance": [best.distance] * 2}
+    if story.red is None:
+        code = f"""
+pairs = lso_viz.OrderingFamily(points, grid={grid}, bounds=bounds{", shifts=1" * no_shifts}).adjacent_pairs()
+print("scan:", np.linalg.norm(points[pairs[:, 0]] - points[pairs[:, 1]], axis=1).min())
+print("exact:", lso_viz.closest_pair(points))
+closest = lso_viz.DynamicClosestPair(points)
+closest.insert({story.board.chosen["new"]})
+closest.delete({story.board.chosen["delete"]})
+print("after the updates:", closest.pair)
+"""
+    else:
+        code = f"""
+is_red = np.array([color == "r" for color in "{"".join("r" if is_red else "b" for is_red in story.red)}"])
+red, blue = points[is_red], points[~is_red]
+print(lso_viz.bichromatic_pair(red, blue, grid={grid}, bounds=bounds)){"  # with all shifts" * no_shifts}
+closest = lso_viz.DynamicBichromaticPair(red, blue, grid={GRID}, bounds=bounds)
+closest.insert({story.board.chosen["new"]}, "red")
+print("after the insertion:", closest.pair)
+"""
+    return story.board.finish(
+        f"Orderings turn a search in the plane into scans along lines. These {size:,} cost {size:,} × (n − 1) "
+        f"distances, fewer than all pairs from n = {2 * size + 1:,} on. And an update touches only a point's "
+        "neighbors in each.",
+        story.marked(best, RESULT, "the answer"),
+        code=code,
+    )
+
+
+LESSON = Lesson(
+    name="closest-pair",
+    number=7,
+    title="Closest pairs",
+    summary="Compare only neighbors in each ordering, and keep the answer current as points come and go.",
+    statement=r"Take orderings with locality $\varepsilon$. If $\varepsilon < 1$, the closest pair is consecutive in "
+    r"one of them. Some consecutive red-blue pair is within $1 + 2\varepsilon$ of the closest red-blue pair. An update "
+    r"takes $O(\log n)$ time per ordering.",
+    paper=ORDERINGS_PAPER,
+    build=build,
+    presets=[
+        example("parted", "A close pair astride a wall", "parted_pair"),
+        example("red-blue", "Red and blue", "red_blue", grid=4),
+        CLUSTERS,
+        LATTICE,
+        CITIES,
+    ],
+    settings=[
+        grid_setting(2, 4, 8, 16),
+        Choice(
+            "colors",
+            "Colors",
+            "With two, the pair must be red and blue. The data's classes give the colors; without any, rows alternate.",
+            "auto",
+            options={"auto": "as in the data", "one": "one color", "two": "red and blue"},
+        ),
+        Place("new", "Insert", "Where the new point goes. Drag its star."),
+        Pick("delete", "the one to go", "The point that is deleted after the insertion."),
+        NO_SHIFTS,
+    ],
+    least=2,
+    experiment=Experiment(
+        "when the scan pays off", "Count the pairs that a scan measures, on more and more points.", count_comparisons
+    ),
+)
