@@ -113,6 +113,12 @@ def test_the_red_blue_pair_keeps_its_promise(points, eps, random):
     assert distance <= (1 + eps) * cdist(red, blue).min() * ROUNDING
 
 
+def test_mingled_colors_get_their_promise_at_a_size_where_the_whole_graph_is_refused():
+    red, blue = np.random.default_rng(6).random((2, 15_000, 2))
+    red[0], blue[0], red[1], blue[1] = (0.5 - 1e-7, 0.3), (0.5 + 1e-7, 0.3), (0, 0), (1, 1)
+    assert bichromatic_pair(red, blue, eps=0.25)[:2] == (0, 0)
+
+
 @given(unit_points(least=1, most=40), st.sampled_from([0.25, 1, 30]), st.integers(0, 2), st.randoms())
 def test_the_spanner_keeps_its_promise_also_after_faults(points, eps, faults, random):
     edges = spanner(points, eps=eps, faults=faults)

@@ -1,15 +1,15 @@
 """An approximate red-blue closest pair under insertions and deletions."""
 
 import math
-from collections import Counter
-from itertools import pairwise
+from collections import Counter, defaultdict
+from heapq import heapify, heappop, heappush
 
+import numpy as np
 from numpy.typing import ArrayLike
-from sortedcontainers import SortedList
 
 from lso_viz.core.applications.frame import Point
 from lso_viz.core.applications.leads import Lead, Leads
-from lso_viz.core.applications.maintained import MaintainedFamily, PointStore, is_kept_whole
+from lso_viz.core.applications.maintained import ID_BITS, ID_MASK, MaintainedFamily, PointStore, is_kept_whole
 from lso_viz.core.applications.pairs import Pair, as_rows, stacked
 from lso_viz.core.applications.promises import Accuracy, pair_locality
 from lso_viz.core.applications.z_orders import MaintainedZOrders
@@ -100,10 +100,10 @@ class Adjacencies:
 
     @property
     def pair(self) -> Pair | None:
-        if not self._ascending:
+        if not self._heap:
             return None
-        distance, i, j = self._ascending[0]
-        return Pair(i, j, distance)
+        distance, pair = self._heap[0]
+        return Pair(pair >> ID_BITS, pair & ID_MASK, distance)
 
     def make_room(self, point: Point, is_red: bool) -> list[int]:
         sorts, keys = self.orders.sorts, self.orders.make_room(point)
@@ -121,29 +121,44 @@ class Adjacencies:
 
     def _splice(self, id: int, sign: int) -> None:
         """In each ordering an insertion breaks one adjacency and makes two. A deletion undoes that."""
-        red, changes = self._red, Counter[tuple[int, int]]()
+        red, references = self._red, self._references
+        changes: defaultdict[int, int] = defaultdict(int)
         for (before, after), times in Counter(self.orders.last_beside).items():
             for a, b, change in (before, after, -times), (before, id, times), (id, after, times):
-                if (a in red) != (b in red) and min(a, b) >= 0:
-                    changes[(a, b) if a in red else (b, a)] += sign * change
+                if (a in red) != (b in red) and a >= 0 and b >= 0:
+                    changes[a << ID_BITS | b if a in red else b << ID_BITS | a] += sign * change
         for pair, change in changes.items():
-            had = self._references.pop(pair, 0)
+            had = references.pop(pair, 0)
             if had + change:
-                self._references[pair] = had + change
+                references[pair] = had + change
             if not had:
-                self._ascending.add(self._entry(*pair))
-            elif not had + change:
-                self._ascending.remove(self._entry(*pair))
+                heappush(self._heap, self._entry(pair))
+        # A broken pair stays in the heap until it comes to the top, or until such pairs are the majority.
+        while self._heap and self._heap[0][1] not in references:
+            heappop(self._heap)
+        if len(self._heap) > 2 * len(references):
+            self._fill_heap()
 
-    def _entry(self, i: int, j: int) -> tuple[float, int, int]:
-        return math.dist(self._points[i], self._points[j]), i, j
+    def _entry(self, pair: int) -> tuple[float, int]:
+        return math.dist(self._points[pair >> ID_BITS], self._points[pair & ID_MASK]), pair
+
+    def _fill_heap(self) -> None:
+        self._heap = [self._entry(pair) for pair in self._references]
+        heapify(self._heap)
 
     def _count_all(self) -> None:
-        red, self._references = self._red, Counter[tuple[int, int]]()
+        ids = np.array(sorted(self._points), dtype=np.int64)
+        is_red, pairs = np.isin(ids, list(self._red)), []
         for k in range(self.orders.size):
-            adjacent = pairwise(self.orders.order(k))
-            self._references.update([(a, b) if a in red else (b, a) for a, b in adjacent if (a in red) != (b in red)])
-        self._ascending = SortedList(self._entry(i, j) for i, j in self._references)
+            order = np.argsort(np.argsort(self.orders.order(k)))  # as places in `ids`
+            at = np.flatnonzero(is_red[order[:-1]] != is_red[order[1:]])
+            blue_first = is_red[order[at + 1]]
+            pairs.append(order[at + blue_first] * len(ids) + order[at + ~blue_first])
+        distinct, counts = np.unique(np.concatenate(pairs), return_counts=True)
+        reds, blues = (ids[places].tolist() for places in np.divmod(distinct, len(ids)))
+        # Per pair, packed as the red id followed by the blue: how many orderings have it.
+        self._references = {i << ID_BITS | j: count for i, j, count in zip(reds, blues, counts.tolist(), strict=True)}
+        self._fill_heap()
 
 
 class Partners:

@@ -10,7 +10,7 @@ from lso_viz.core.applications.pairs import Pair, as_rows
 from lso_viz.core.applications.z_orders import MaintainedZOrders
 from lso_viz.core.cells import Cube
 
-MOST_ORDERED_DIMENSIONS = 8
+MOST_ORDERED_DIMENSIONS = 5
 FIRST_REACH = 2
 
 
@@ -19,7 +19,7 @@ class DynamicClosestPair:
 
     Each point looks at its neighbors in those orders. It looks farther only while it could be in the closest
     pair, and then few points fit near it. An update takes amortized O(log n) in a fixed dimension. Above
-    8 dimensions a point looks at all the others.
+    5 dimensions a point looks at all the others.
 
     >>> closest = DynamicClosestPair([[0, 0], [3, 4], [20, 0]])
     >>> closest.insert([20, 1])

@@ -22,7 +22,7 @@ class Frame:
     """A root cell, cut `bits` times. Its arithmetic is exact, so more bits never change an order.
 
     Changing the frame means sorting again. Each change therefore goes twice as far as the one before, in bits,
-    and the whole range of floating point takes fewer than twenty.
+    and the whole range of floating point takes about twenty.
     """
 
     root: Cube

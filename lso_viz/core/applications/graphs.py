@@ -1,6 +1,8 @@
 """The graph of points that are consecutive in some ordering, and what it solves."""
 
+import math
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import TypeAlias
 
 import numpy as np
@@ -70,8 +72,20 @@ def bichromatic_pair(
     reds = as_points(red, "red")
     points, first_blue = stacked(reds, as_points(blue, "blue")), len(reds)
     family = _family(points, Accuracy.of(eps, grid), pair_locality, bounds)
-    mixed = ((i[keep], j[keep]) for i, j in edge_batches(family) for keep in [(i < first_blue) != (j < first_blue)])
-    i, j, distance = shortest(points, mixed)
+
+    def mixed(batches: Batches) -> Batches:
+        for i, j in batches:
+            differ = (i < first_blue) != (j < first_blue)
+            yield i[differ], j[differ]
+
+    if family.children <= MOST_CHILDREN_TAKEN_LITERALLY:
+        i, j, distance = shortest(points, mixed(edge_batches(family)))
+    else:
+        # The proof's cell has a side of at most 2m times the answer, so a first guess rules out all wider cells.
+        shifted = family.shifted
+        guess = shortest(points, mixed(successors(shifted.order(shift)) for shift in range(shifted.count)))
+        widest = shifted.bits + math.frexp(2 * shifted.count * guess.distance)[1] - math.frexp(family.root.side)[1] + 1
+        i, j, distance = shortest(points, mixed(_sibling_edges(family, 0, widest)), guess) if guess.distance else guess
     return Pair(i, j - first_blue, distance)
 
 
@@ -105,21 +119,25 @@ def successors(orders: Ints, ahead: int = 1) -> tuple[Ints, Ints]:
     return orders[..., :-ahead].ravel(), orders[..., ahead:].ravel()
 
 
-def _sibling_edges(family: OrderingFamily, faults: int) -> Batches:
+def _sibling_edges(family: OrderingFamily, faults: int, widest_bits: float = math.inf) -> Batches:
     """Joins point x of a cell to point y of each sibling, for x + y <= faults. Reaching the first survivors of
     both cells passes at most `faults` removed points, so they are joined."""
     shifted, stride = family.shifted, family.trees
     refuse_past_limit(shifted.count * stride * (len(family.points) - 1))
+
+    def levels(order: ZOrder, tree: int) -> Iterator[Siblings]:
+        return takewhile(lambda level: level.side_bits <= widest_bits, order.levels(stride, tree))
+
     orders, pairs = [], 0
     for shift in range(shifted.count):
         orders.append(order := ZOrder(shifted, shift))
         pairs += int(_duplicates_ahead(order, faults).sum())
         for tree in range(stride):
-            pairs += sum(int(_delegates(level, faults)[2].sum()) for level in order.levels(stride, tree))
+            pairs += sum(int(_delegates(level, faults)[2].sum()) for level in levels(order, tree))
             refuse_past_limit(pairs)
     for order in orders:
         yield from ((order.rows[a], order.rows[b]) for a, b in pairs_ahead(_duplicates_ahead(order, faults)))
-        for level in (level for tree in range(stride) for level in order.levels(stride, tree)):
+        for level in (level for tree in range(stride) for level in levels(order, tree)):
             child, places, ahead = _delegates(level, faults)
             rows, rank = order.rows[places], places - level.start[child]
             for a, b in pairs_ahead(ahead):

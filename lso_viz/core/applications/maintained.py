@@ -14,6 +14,7 @@ from lso_viz.core.applications.frame import Frame, Point
 from lso_viz.core.cells import Cube, root_cell
 from lso_viz.core.eps_quadtree import grid_bits
 from lso_viz.core.inputs import Floats, InputError, as_integer, as_points
+from lso_viz.core.quadtree import dfs_order
 from lso_viz.core.shifts import shift_count
 from lso_viz.core.walecki import position_in_path
 
@@ -83,9 +84,6 @@ class MaintainedOrders(ABC):
         """The ids along ordering number `k`."""
         return [key & ID_MASK for key in self.lists[k]]
 
-    def keys(self, point: Point, id: int = 0) -> list[int]:
-        return [code << ID_BITS | id for (code,) in self._codes([point])]
-
     def admit(self, point: Point) -> list[int]:
         """Changes the frame until it holds a point and tells it from all others. Returns its keys, with id 0."""
         if not (self._has_root and self.frame.holds(point)):
@@ -93,12 +91,12 @@ class MaintainedOrders(ABC):
             self.frame = self.frame.grown(everything) if self.points else Frame.around(everything)
             self._has_root = True
             self._sort()
-        while self._confuses(point, keys := self.keys(point)):
+        while self._confuses(point, keys := [code << ID_BITS for (code,) in self._codes([point])]):
             self.frame = self.frame.refined()
             self._sort()
         return keys
 
-    def beside(self, keys: list[int]) -> list[Beside]:
+    def beside(self, keys: Sequence[int]) -> list[Beside]:
         """Per ordering, the predecessor and successor of a key that is not in it."""
         found = []
         for keys_in_order, key in zip(self.lists, keys, strict=True):
@@ -123,12 +121,13 @@ class MaintainedOrders(ABC):
     def insert(self, id: int, point: Point, keys: list[int]) -> None:
         keys = [key | id for key in keys]
         self.last_beside = self.beside(keys)
-        self.points[id] = point
+        self.points[id], self.keys[id] = point, keys
         for keys_in_order, key in zip(self.lists, keys, strict=True):
             keys_in_order.add(key)
 
     def delete(self, id: int) -> None:
-        keys = self.keys(self.points.pop(id), id)
+        del self.points[id]
+        keys = self.keys.pop(id)
         for keys_in_order, key in zip(self.lists, keys, strict=True):
             keys_in_order.remove(key)
         self.last_beside = self.beside(keys)
@@ -144,13 +143,20 @@ class MaintainedOrders(ABC):
     def _sort(self) -> None:
         self.sorts += 1
         self.lists: list[SortedList[int]] = []
-        points = list(self.points.values())
+        self.keys: dict[int, Sequence[int]] = {}
+        columns = []
+        ids = list(self.points)
+        if ids:  # Keys made in Z-order lie near their neighbors in memory, which speeds up every search.
+            ids = [ids[row] for row in dfs_order(list(self.points.values())).tolist()]
+        points = [self.points[id] for id in ids]
         distinct, per_shift = len(set(points)), self.size // shift_count(self.dimension)
         for k, codes in enumerate(self._codes(points)):
             if k % per_shift == 0 and len(set(codes)) < distinct:
                 self.frame = self.frame.refined()
                 return self._sort()
-            self.lists.append(SortedList([code << ID_BITS | id for code, id in zip(codes, self.points, strict=True)]))
+            columns.append([code << ID_BITS | id for code, id in zip(codes, ids, strict=True)])
+            self.lists.append(SortedList(columns[-1]))
+        self.keys.update(zip(ids, zip(*columns, strict=True), strict=True))
         return None
 
     def _batches(self, points: Sequence[Point]) -> Iterator[Sequence[Point]]:

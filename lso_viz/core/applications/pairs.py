@@ -47,7 +47,7 @@ def shortest(points: Floats, batches: Iterable[tuple[Ints, Ints]], best: Pair = 
 
 def as_rows(points: ArrayLike, name: str) -> Floats:
     """As `as_points`, but there may be none. A bare `[]` has shape `(0, 0)`: its dimension is still open."""
-    is_bare = points.shape in [(0,), (0, 0)] if isinstance(points, np.ndarray) else points in ([], ())
+    is_bare = (isinstance(points, list | tuple) and not points) or getattr(points, "shape", None) in [(0,), (0, 0)]
     return np.empty((0, 0)) if is_bare else as_points(points, name, least=0)
 
 

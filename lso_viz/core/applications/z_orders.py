@@ -38,7 +38,7 @@ class MaintainedZOrders(MaintainedOrders):
         That radius fits in a cell that lies within the window. In some shift, the point is far from its walls.
         """
         point, seen, clear = self.points[id], [], 0
-        places = zip(self.lists, self.keys(point, id), self.frame.coordinates(point), strict=True)
+        places = zip(self.lists, self.keys[id], self.frame.coordinates(point), strict=True)
         for keys_in_order, key, coordinates in places:
             before = list(islice(keys_in_order.irange(None, key - 1, reverse=True), reach + 1))
             after = list(islice(keys_in_order.irange(key + 1), reach + 1))
