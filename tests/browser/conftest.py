@@ -35,3 +35,12 @@ def reader(context, url):
         reader = Reader(page, url)
         yield reader
         assert reader.faults == []
+
+
+@pytest.fixture
+def offline(browser, tmp_path):
+    """A reader of the files in `tmp_path`, with no network."""
+    with browser.new_page(viewport={"width": 1366, "height": 768}, offline=True) as page:
+        reader = Reader(page, tmp_path.as_uri())
+        yield reader
+        assert reader.faults == []

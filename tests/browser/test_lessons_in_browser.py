@@ -4,7 +4,7 @@ import lso_viz
 from lso_viz.data.tables import PointTable
 from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.scene import Scene
-from tests.browser.driver import Reader, serving
+from tests.browser.driver import Reader
 
 OVERFLOWING = """() => [".narration", ".legend", ".sidebar", ".bar"].filter((name) => {
   const node = document.querySelector(`.player ${name}`);
@@ -14,10 +14,10 @@ OVERFLOWING = """() => [".narration", ".legend", ".sidebar", ".bar"].filter((nam
 
 
 @pytest.mark.parametrize("name", lso_viz.LESSONS)
-def test_a_lesson_opens_on_a_cold_server_steps_both_ways_and_follows_a_drag(context, name):
+def test_a_lesson_opens_steps_both_ways_and_follows_a_drag(context, url, name):
     scene = Scene.start(find_lesson(name))
     steps = scene.walkthrough().steps
-    with serving() as url, context.new_page() as page:
+    with context.new_page() as page:
         reader = Reader(page, url).open(name)
         opening = reader.picture()
         for number, step in enumerate(steps, 1):

@@ -1,0 +1,158 @@
+"""Presenting, sharing and building a lecture in the app."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import lso_viz
+from tests.browser.driver import Reader
+
+VERSION_1 = Path(__file__).parents[1] / "scenes" / "version1"
+# What lies on top, at the corner where Streamlit has its navigation.
+PLAYER_COVERS_THE_SCREEN = """() => {
+  const box = document.querySelector(".player").getBoundingClientRect();
+  const isOnTop = !!document.elementFromPoint(30, 20).closest(".player");
+  return isOnTop && box.width === innerWidth && box.height === innerHeight;
+}"""
+
+
+def click(reader, *names):
+    for name in names:
+        reader.page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def downloaded(reader, name, folder):
+    with reader.page.expect_download() as download:
+        click(reader, name)
+    download.value.save_as(file := folder / download.value.suggested_filename)
+    return file
+
+
+def open_file(reader, file):
+    with reader.page.expect_file_chooser() as chooser:
+        click(reader, "Open a scene or lecture")
+    chooser.value.set_files(file)
+
+
+def test_a_clicker_goes_through_question_answer_and_takeaway_into_the_next_lesson(reader):
+    page = reader.open("quadtree?step=5").press("f").page
+    page.wait_for_function("document.fullscreenElement")
+    assert page.evaluate(PLAYER_COVERS_THE_SCREEN)
+    assert (reader.press("PageDown").step, reader.text(".prediction")[:7]) == (5, "Answer:")
+    assert reader.press("PageDown", "b").page.locator(".curtain").is_visible()
+    assert (reader.press("PageDown").step, page.locator(".curtain").is_visible()) == (6, False)
+    reader.press("End", "PageDown")
+    page.get_by_role("heading", name=lso_viz.lesson("dfs-order").lesson.title).wait_for()
+    assert reader.settle().step == 1
+    assert page.evaluate(PLAYER_COVERS_THE_SCREEN)
+    assert page.evaluate("!!document.fullscreenElement")
+    reader.press("PageUp")
+    page.get_by_role("heading", name="Quadtrees", exact=True).wait_for()
+    assert reader.settle().step == reader.steps
+    assert not reader.press("Escape").page.evaluate(PLAYER_COVERS_THE_SCREEN)
+    assert "Present on the full screen" in reader.press("?").text("dialog")
+
+
+def test_data_enters_a_link_only_on_request_and_a_saved_scene_opens_from_another_lesson(reader, context, tmp_path):
+    page = reader.open((VERSION_1 / "link.txt").read_text().strip()).page
+    assert (reader.step, "Zürich" in reader.text(".narration")) == (3, True)
+    picture = reader.picture()
+    assert "#" not in page.url
+    click(reader, "Share")
+    link = page.get_by_role("textbox", name="Link")
+    assert link.input_value() == f"{reader.url}/quadtree"
+    page.get_by_label("Put my data in the link").check()
+    path = link.input_value().removeprefix(f"{reader.url}/")
+    file = downloaded(reader, "Save this scene", tmp_path)
+    with context.new_page() as tab:
+        other = Reader(tab, reader.url)
+        assert other.open(path).picture() == picture
+        assert "cut short" in other.open(path[:-5]).text(".message")
+        click(other.open("walecki"), "Share")
+        open_file(other, file)
+        tab.wait_for_url("**/quadtree?*tab=*")
+        assert other.settle().picture() == picture
+
+
+def test_an_embedded_player_is_alone_and_a_step_out_of_range_is_named(reader):
+    page = reader.open("quadtree?embed=true&step=99").page
+    assert "no step 99" in reader.text(".message")
+    assert page.locator("[data-testid=stHeader]:visible, input[type=file], a.onward").count() == 0
+    assert page.locator(".player").bounding_box()["height"] > 750
+    reader.press("Home").page.wait_for_url("**step=1&embed=true")
+
+
+def test_a_lecture_is_built_reordered_presented_and_exported(reader, tmp_path):
+    page = reader.open("quadtree?step=4").page
+    for first, last, notes in ("3", "4", "<b>one</b>"), ("14", "14", "two"):
+        click(reader, "Share")
+        page.get_by_label("First step").select_option(first)
+        page.get_by_label("Last step").select_option(last)
+        page.get_by_label("Your notes").fill(notes)
+        click(reader, "Add to my lecture")
+        page.get_by_text(f"Added as scene {1 + (notes == 'two')}").wait_for()
+    page.goto(f"{reader.url}/lectures")
+    click(reader, "Move up, scene 2")
+    scenes = json.loads(downloaded(reader, "Save", tmp_path).read_text())["scenes"]
+    assert [(scene["notes"], scene["show"]) for scene in scenes] == [
+        ("two", ["Takeaway"]),
+        ("<b>one</b>", [{"chapter": "Split", "steps": [3, 4]}]),
+    ]
+    click(reader, "Export", "Make the file")
+    assert "\\u003cb>one" in downloaded(reader, "Download my-lecture.html", tmp_path).read_text(encoding="utf-8")
+    reader.press("Escape")
+    click(reader, "Present")
+    assert reader.settle().page.evaluate(PLAYER_COVERS_THE_SCREEN)
+    reader.press("PageDown", "PageDown").page.wait_for_url("**play=mine&scene=2&step=2")
+    page.reload()
+    assert reader.settle().text(".narration") == lso_viz.lesson("quadtree").steps[4].narration
+    click(reader, "← Lectures")
+    open_file(reader, VERSION_1 / "link.txt")
+    page.get_by_text("The file is not JSON").wait_for()
+    open_file(reader, VERSION_1 / "lecture.json")
+    page.get_by_text("Ask for a guess first.").wait_for()
+
+
+def test_the_keyboard_alone_answers_points_drags_and_removes(reader):
+    page = reader.open("quadtree?step=5").page
+    explorer = page.get_by_role("button", name="Explore the picture")
+    page.get_by_role("button", name="Keys").focus()
+    reader.press("Tab")
+    assert explorer.evaluate("node => node === document.activeElement && node.offsetWidth > 100")
+    assert "Not quite" in reader.press("ArrowDown", "Enter").text(".prediction")
+    reader.press("End", "ArrowLeft", "ArrowLeft")
+    for _ in range(40):
+        if reader.press("ArrowDown").text(".tip") == "e":
+            break
+    assert page.locator(".panel:not([hidden]) .hover circle").count() == 2
+    reader.press("Shift+ArrowUp").page.wait_for_url("**edits=m4_12.2_3.898*")
+    reader.settle().press("Enter", "Enter").page.wait_for_url("**x4*")
+    assert explorer.evaluate("node => node === document.activeElement")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 1366), ("light", 390)])
+def test_axe_finds_no_serious_fault(reader, scheme, width):
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+    page = reader.page
+
+    def assert_accessible():
+        found = axe.run(page, context=".lso").response["violations"]
+        serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+        assert [(fault["id"], node["html"][:120]) for fault in serious for node in fault["nodes"]] == []
+
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 768})
+    steps = lso_viz.lesson("orderings").steps
+    reader.open(f"orderings?step={next(number for number, step in enumerate(steps, 1) if step.question)}")
+    assert page.locator(".player.dark").count() == (scheme == "dark")
+    assert page.evaluate("document.querySelector('.player').scrollWidth") <= width
+    assert_accessible()
+    page.locator(".breakers input").first.check()
+    reader.settle().press("End")
+    assert_accessible()
+    click(reader, "Share")
+    assert_accessible()
+    page.goto(f"{reader.url}/lectures")
+    page.locator(".desk").wait_for()
+    assert_accessible()
