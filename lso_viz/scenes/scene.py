@@ -20,6 +20,8 @@ from lso_viz.story.walkthrough import Walkthrough
 from lso_viz.story.words import counted
 
 _ROWS = {PointTable: "point", DistanceTable: "matrix row", TextTable: "text line"}
+# The kinds of target whose ids are rows of the table.
+_ROW_KINDS = ("point", "vertex")
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class Scene:
     def with_edit(self, edit: Edit) -> Self:
         settings = dict(self.settings)
         for setting in self.lesson.settings:
-            if edit.verb == "remove" and isinstance(setting, Pick | Selection) and setting.kind == "point":
+            if edit.verb == "remove" and isinstance(setting, Pick | Selection) and setting.kind in _ROW_KINDS:
                 value = settings[setting.name]
                 rows = value if isinstance(setting, Selection) else [value] * (value is not None)
                 left = tuple(row - (row > edit.row) for row in rows if row != edit.row)
@@ -151,7 +153,7 @@ class Scene:
         if not isinstance(self.source, str):
             check_storable(self.source)
         for setting in lesson.settings:
-            if isinstance(setting, Pick | Selection) and setting.kind == "point":
+            if isinstance(setting, Pick | Selection) and setting.kind in _ROW_KINDS:
                 value = self.settings[setting.name]
                 if value is not None and max(np.atleast_1d(value), default=0) >= len(table):
                     raise InputError(f"{setting.name} must name a row from 0 to {len(table) - 1}, not {value}.")

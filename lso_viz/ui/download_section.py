@@ -1,12 +1,44 @@
 """Downloading the data on screen, and the lesson's results."""
 
+import threading
+from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 
 import streamlit as st
+from streamlit import runtime
 
 from lso_viz.data.downloads import FILE_NAMES, result_file, table_file
 from lso_viz.ui.markdown import as_plain_text
 from lso_viz.ui.visit import Visit
+
+MOST_HELD, HELD_SECONDS = 32, 60
+
+
+class _Shelf:
+    """Holds the latest files until browsers have had time to fetch them.
+
+    Streamlit drops a file that was made on a click after any two reruns, anyone's, which in a class is at once.
+    """
+
+    def __init__(self) -> None:
+        self._places, self._lock = cycle(range(MOST_HELD)), threading.Lock()
+        self._clearing: threading.Timer | None = None
+
+    def hold(self, make: Callable[[], bytes], name: str, mime: str) -> bytes:
+        content, files = make(), runtime.get_instance().media_file_mgr
+        with self._lock:
+            # Outside a rerun, both calls act on one session that is no visitor's.
+            files.add(content, mime, str(next(self._places)), name, is_for_static_download=True)
+            if self._clearing:
+                self._clearing.cancel()
+            self._clearing = threading.Timer(HELD_SECONDS, files.clear_session_refs)
+            self._clearing.daemon = True
+            self._clearing.start()
+        return content
+
+
+_SHELF = _Shelf()
 
 
 def download_section(visit: Visit) -> None:
@@ -19,13 +51,9 @@ def download_section(visit: Visit) -> None:
         files = {name: partial(_data, visit)} | {f"result-{n}" if n == name else n: make for n, make in files.items()}
     with st.container(horizontal=True):
         for name, make in files.items():
-            st.download_button(
-                as_plain_text(f"Download {name}"),
-                make,
-                name,
-                "text/csv" if name.endswith(".csv") else "text/plain",
-                on_click="ignore",
-            )
+            mime = "text/csv" if name.endswith(".csv") else "text/plain"
+            held = partial(_SHELF.hold, make, name, mime)
+            st.download_button(as_plain_text(f"Download {name}"), held, name, mime, on_click="ignore")
 
 
 def _data(visit: Visit) -> bytes:

@@ -3,7 +3,7 @@
 import os
 import pickle
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 
 from lso_viz.core.inputs import InputError
 from lso_viz.scenes.catalog import find_lesson
@@ -30,4 +30,5 @@ def main() -> None:
 if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(5)  # Edits come first.
-    main()
+    with suppress(BrokenPipeError, KeyboardInterrupt):  # The server has stopped.
+        main()

@@ -1,0 +1,128 @@
+"""Uploading, choosing columns, sampling, downloading and editing as a table."""
+
+import csv
+import re
+
+import numpy as np
+import pytest
+
+import lso_viz
+from tests.browser.driver import Reader
+
+HOSTILE = ["<img src=x onerror=alert(1)>", "</script>", "$x$", "=1+1"]
+
+
+def upload(reader, content, name="points.csv"):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content.encode()}
+    reader.page.locator("input[type=file]").first.set_input_files(file)
+
+
+def alert(reader, text):
+    return reader.page.get_by_test_id("stAlert").filter(has_text=text).inner_text()
+
+
+def download(reader, name):
+    with reader.page.expect_download() as started:
+        reader.settle().page.get_by_role("button", name=f"Download {name}").click()
+    assert started.value.suggested_filename == name
+    return started.value
+
+
+def points_on_screen(reader):
+    return lso_viz.read_points(download(reader, "points.csv").path())
+
+
+def select(reader, label, option):
+    reader.page.get_by_role("combobox", name=label).click()
+    reader.page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_hostile_labels_stay_text_and_a_refusal_keeps_the_earlier_points(reader):
+    reader.open("dfs-order")
+    upload(reader, "name,x,y\n" + "".join(f"{label},{row},{row**2}\n" for row, label in enumerate(HOSTILE)))
+    alert(reader, "Read 4 points")
+    with download(reader, "order.csv").path().open(newline="") as file:
+        assert {row["name"] for row in csv.DictReader(file)} == {*HOSTILE[:3], "'=1+1"}
+    upload(reader, "x,y\n1,2\n3,![a](b) $x$ **c**\n", "bad.csv")
+    refusal = alert(reader, "is not a number").replace("\u2060", "")
+    assert "Row 3, column 'y': '![a](b) $x$ **c**'" in refusal
+    assert points_on_screen(reader).labels == HOSTILE
+
+
+def test_downloads_follow_a_drag_and_a_reload(reader):
+    reader.open("quadtree?step=3")
+    upload(reader, "x,y\n0,0\n16,16\n12,4\n")
+    reader.page.wait_for_url("**tab=*")
+    reader.page.locator(".player").scroll_into_view_if_needed()
+    reader.settle().drag((12, 4), (4, 12))
+    dragged = points_on_screen(reader).coords
+    assert dragged == pytest.approx(np.array([[0, 0], [16, 16], [4, 12]]), abs=0.2)
+    reader.page.reload()
+    assert np.array_equal(points_on_screen(reader).coords, dragged)
+
+
+def test_the_reader_settles_the_header_and_chooses_two_columns(reader):
+    page = reader.open("quadtree").page
+    page.get_by_label("Or paste one").fill("name\t1990\t2000\t2010\na\t1\t2\t3\nb\t4\t5\t6")
+    page.get_by_role("button", name="Use this data").click()
+    alert(reader, "could be a point or the names of the columns")
+    select(reader, "First row", "Column names")
+    page.get_by_text("two of your 3 coordinates").wait_for()
+    select(reader, "Up", "2010")
+    page.locator(".player", has_text="columns 1990 and 2010").wait_for()
+    assert points_on_screen(reader).coords.tolist() == [[1, 3], [4, 6]]
+    page.get_by_role("combobox", name="Coordinates").press("Backspace")
+    alert(reader, "with 2 coordinates")
+    assert points_on_screen(reader).coords.tolist() == [[1, 2], [4, 5]]
+
+
+def test_too_many_points_bring_the_offer_of_a_sample(reader):
+    reader.open("quadtree")
+    upload(reader, "x,y\n" + "".join(f"{row % 80},{row // 80}\n" for row in range(6000)))
+    alert(reader, "at most 5,000 points, not 6,000")
+    assert len(points_on_screen(reader)) == 12
+    reader.page.get_by_role("button", name="Use a random sample of 5,000").click()
+    alert(reader, "5,000 of 6,000")
+    sample = points_on_screen(reader)
+    assert [f"#{x + 80 * y:.0f}" for x, y in sample.coords] == sample.labels
+    assert len(set(sample.labels)) == 5000
+
+
+def test_the_table_is_edited_by_keyboard_alone(reader):
+    page = reader.open("quadtree?step=3").page
+    page.get_by_role("switch", name="Edit as a table").press("Space")
+    page.get_by_test_id("data-grid-canvas").focus()
+
+    def on_cell(column, row):
+        page.locator(f"#glide-cell-{column}-{row}:focus").wait_for(state="attached")
+
+    def enter(text):
+        reader.press("Enter")
+        page.locator(".gdg-input:focus").wait_for()
+        reader.press("Control+a", *text)
+        page.wait_for_function(f"document.querySelector('.gdg-input').value === '{text}'")
+        reader.press("Enter")
+
+    on_cell(1, 0)
+    reader.press("ArrowRight")
+    on_cell(2, 0)
+    enter("1.5")
+    page.wait_for_url(re.compile(r"edits=m0_1\.5_6\.1"))
+    on_cell(2, 1)  # The focus has stayed, and moved down a row.
+    enter("7")
+    page.wait_for_url(re.compile(r"m1_7\.0_8\.7"))
+    assert reader.step == 3
+    assert points_on_screen(reader).coords[:2].tolist() == [[1.5, 6.1], [7, 8.7]]
+
+
+def test_another_visitor_neither_sees_the_data_nor_spoils_a_download(reader, context):
+    reader.open("quadtree?step=3")
+    upload(reader, "name,x,y\nsecret,0,0\nb,1,1\n")
+    reader.page.wait_for_url("**tab=*")
+    address = download(reader, "points.csv").url
+    with context.new_page() as page:
+        other = Reader(page, reader.url).open("quadtree?" + reader.page.url.partition("?")[2])
+        assert "secret" not in page.content()
+        assert len(points_on_screen(other)) == 12
+    # A slow browser fetches its file after other visitors' reruns.
+    assert "secret,0.0,0.0" in context.request.get(address).text()
