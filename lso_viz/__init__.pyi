@@ -7,6 +7,7 @@ from .core.applications import bichromatic_pair as bichromatic_pair
 from .core.applications import closest_pair as closest_pair
 from .core.applications import spanner as spanner
 from .core.eps_quadtree import EpsQuadtree as EpsQuadtree
+from .core.hashing import ClosestPairs as ClosestPairs
 from .core.hashing import k_closest_pairs as k_closest_pairs
 from .core.inputs import InputError as InputError
 from .core.neighbors import Projection as Projection
