@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -30,6 +30,11 @@ def table_file(table: Table) -> bytes:
 def result_file(columns: Mapping[str, Sequence[Any]]) -> bytes:
     """Columns by name, as CSV."""
     return _csv([list(columns), *zip_longest(*columns.values())])
+
+
+def with_unit(columns: Mapping[str, Sequence[Any]], lengths: Container[str], unit: str) -> dict[str, Sequence[Any]]:
+    """The columns, with the unit in the headings of those that are `lengths`."""
+    return {f"{name} ({unit})" if unit and name in lengths else name: values for name, values in columns.items()}
 
 
 def _headings(table: PointTable) -> list[str]:

@@ -20,6 +20,8 @@ from lso_viz.story.walkthrough import Walkthrough
 from lso_viz.story.words import counted
 
 _ROWS = {PointTable: "point", DistanceTable: "matrix row", TextTable: "text line"}
+# Below this, squared distances underflow.
+SMALLEST_SPREAD = 1e-150
 # The kinds of target whose ids are rows of the table.
 _ROW_KINDS = ("point", "vertex")
 
@@ -150,6 +152,8 @@ class Scene:
             raise InputError(f"This lesson needs at least {counted(lesson.least, noun)}.")
         if len(table) > lesson.most:
             raise InputError(f"This lesson takes at most {counted(lesson.most, noun)}, not {len(table):,}.")
+        if isinstance(table, PointTable) and 0 < np.ptp(table.coords, axis=0).max() < SMALLEST_SPREAD:
+            raise InputError(f"The points lie within {SMALLEST_SPREAD:g} of each other. Use a smaller unit.")
         if not isinstance(self.source, str):
             check_storable(self.source)
         for setting in lesson.settings:

@@ -8,11 +8,14 @@ from itertools import cycle
 import streamlit as st
 from streamlit import runtime
 
-from lso_viz.data.downloads import FILE_NAMES, result_file, table_file
+from lso_viz.data.downloads import FILE_NAMES, result_file, table_file, with_unit
+from lso_viz.data.tables import PointTable
 from lso_viz.ui.markdown import as_plain_text
 from lso_viz.ui.visit import Visit
 
 MOST_HELD, HELD_SECONDS = 32, 60
+# The columns of results that are in the unit of the data.
+_LENGTHS = {"x", "y", "side", "length", "height", "birth", "death", "cost"}
 
 
 class _Shelf:
@@ -63,4 +66,8 @@ def _data(visit: Visit) -> bytes:
 
 
 def _result(visit: Visit, name: str) -> bytes:
-    return result_file(visit.walkthrough.results[name])
+    table = visit.scene.table
+    unit = table.unit if isinstance(table, PointTable) else ""
+    # Beyond the plane, a distance may be a cosine's, which has no unit.
+    lengths = _LENGTHS | {"distance"} if visit.lesson.planar else _LENGTHS
+    return result_file(with_unit(visit.walkthrough.results[name], lengths, unit))

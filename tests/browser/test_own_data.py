@@ -51,12 +51,13 @@ def test_hostile_labels_stay_text_and_a_refusal_keeps_the_earlier_points(reader)
 
 def test_downloads_follow_a_drag_and_a_reload(reader):
     reader.open("quadtree?step=3")
-    upload(reader, "x,y\n0,0\n16,16\n12,4\n")
+    upload(reader, "x (m),y (m)\n0,0\n16,16\n12,4\n")
     reader.page.wait_for_url("**tab=*")
     reader.page.locator(".player").scroll_into_view_if_needed()
     reader.settle().drag((12, 4), (4, 12))
     dragged = points_on_screen(reader).coords
     assert dragged == pytest.approx(np.array([[0, 0], [16, 16], [4, 12]]), abs=0.2)
+    assert "side (m)" in download(reader, "cells.csv").path().read_text()
     reader.page.reload()
     assert np.array_equal(points_on_screen(reader).coords, dragged)
 

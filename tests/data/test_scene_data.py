@@ -65,6 +65,11 @@ def test_a_table_that_no_link_could_hold_is_refused():
         replace(QUADTREE, source=PointTable(np.zeros((MOST_NUMBERS // 4000 + 1, 4000)))).run()
 
 
+def test_points_too_close_together_to_measure_are_refused():
+    with pytest.raises(InputError, match="within 1e-150"):
+        QUADTREE.with_data(PointTable(TABLE.coords * 1e-200)).run()
+
+
 @pytest.mark.parametrize(
     ("stored", "cause"),
     [
