@@ -21,15 +21,21 @@ def _renderer() -> ComponentRenderer:
     return st.components.v2.component("lso_player", js=script, css=bundle.styles(), isolate_styles=False)
 
 
+def player_is_up() -> bool:
+    """Whether the browser has drawn a picture since it loaded the app, or has asked for one."""
+    return "player-is-up" in st.session_state
+
+
 def mount(key: str, data: dict[str, Any], answer: Callable[[Mapping[str, Any]], Errand | None] | None = None) -> None:
     """Shows the player, the gallery or the lectures. `answer` gets their requests, ahead of the rerun they cause."""
 
     def on_request() -> None:
+        st.session_state["player-is-up"] = True
         match st.session_state[key].get("request"):
             case {"id": str(), "action": dict()} as request if answer:
                 st.session_state["errand"] = answer(request)
 
-    frame = {"plotly": plotly_path(), "embedded": st.context.is_embedded}
+    frame = {"plotly": plotly_path(), "embedded": st.context.is_embedded, "awaited": not player_is_up()}
     _renderer()(key=key, data=data | frame, on_request_change=on_request)
     if errand := st.session_state.pop("errand", None):
         errand()

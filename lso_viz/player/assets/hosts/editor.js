@@ -1,6 +1,7 @@
 // Editing in the app. Each request carries the whole scene as a link, and the reply is the next scene.
 
 const REPLY_PATIENCE = 15000;
+const PAINT_TIME = 50;
 
 class Editor {
   constructor(root, plotly, send, embedded) {
@@ -81,6 +82,8 @@ class Editor {
     this.show(reply, action, dark);
     if (action && reply.stored) this.whenStored?.(reply.stored);
     this.sendNext();
+    // The rest of the page waits to hear from the player. Any request will do, so this one need not arrive.
+    if (reply.awaited) setTimeout(() => this.asked || this.send({}), PAINT_TIME);
   }
 
   show({ walkthrough, editor, link, tab, message, jump }, action, dark) {
