@@ -1,0 +1,357 @@
+"""The reader matches two sets by hand, then sees greedy, the optimum, the earth move, and greedy's bad case."""
+
+import math
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+
+from lso_viz.core.cells import Cube
+from lso_viz.core.inputs import Floats, Ints
+from lso_viz.core.transport import Matching, emd, emd_matching, greedy_bad_case, greedy_matching
+from lso_viz.core.transport.matching import all_distances
+from lso_viz.data.tables import PointTable
+from lso_viz.figures.chart import Plot, Series, axis, chart
+from lso_viz.figures.matchings import MOST_IN_TABLE, CostBoard, links, set_marks, staircases
+from lso_viz.figures.palette import BOUND, CHANGE, FAULT, INK, RESULT, SECOND, STRUCTURE, wash
+from lso_viz.figures.panel import STAGE_HEIGHT, Layer, Panel
+from lso_viz.figures.plane import crosses, dot_size, plane, rings
+from lso_viz.lessons._quadtrees import CITIES, example
+from lso_viz.lessons._transport import (
+    LATTICES,
+    ROUNDING,
+    SIDE_WIDTH,
+    TWO_DIGITS,
+    UNEVEN_CLUSTERS,
+    TwoSets,
+    ratio,
+    two_sets_table,
+)
+from lso_viz.story.lesson import Experiment, Lesson, Preset, Progress, Run
+from lso_viz.story.settings import Selection, Switch
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.walkthrough import Check, Question, Walkthrough
+from lso_viz.story.words import counted, number
+
+MOST_GREEDY_STEPS = 8
+MOST_BY_BRUTE_FORCE = 7
+DOUBLINGS = 4
+
+PSEUDOCODE = (
+    "cost(a, b) ← |Δx| + |Δy|",
+    "greedy: while points are free:",
+    "  match the closest free a and b",
+    "optimum: the matching of least",
+    "  total cost (assignment problem)",
+    "EMD(A, B) ← that total",
+)
+
+
+class Story:
+    def __init__(self, run: Run, clicks: tuple[int, ...], trust_greedy: bool) -> None:
+        self.run, self.board, self.sets = run, Storyboard(run, *PSEUDOCODE), TwoSets(run)
+        sets = self.sets
+        self.distances = all_distances(sets.a, sets.b)
+        self.greedy = greedy_matching(sets.a, sets.b)
+        self.best = self.greedy if trust_greedy else emd_matching(sets.a, sets.b)
+        self.trust_greedy = trust_greedy
+        # The reader's i-th click on A goes with their i-th click on B.
+        a, b = (np.searchsorted(rows, [c for c in clicks if c in rows]) for rows in (sets.rows_a, sets.rows_b))
+        pairs = min(len(a), len(b))
+        self.yours = Matching(a[:pairs], b[:pairs], self.distances[a[:pairs], b[:pairs]])
+        self.waiting = np.vstack([sets.a[a[pairs:]], sets.b[b[pairs:]]])
+        self.plane = plane(run.root)
+        names = [run.names[row] for row in sets.rows_a], [run.names[row] for row in sets.rows_b]
+        few, longest = sets.size <= MOST_IN_TABLE, max(self.greedy.cost, self.yours.cost)
+        self.costs = CostBoard("Costs", SIDE_WIDTH, 3, longest, names if few else None)
+
+    def bar(self, place: int, label: str, lengths: Floats, color: str) -> list[Layer]:
+        share = f", with {len(lengths):,} of {self.sets.size:,} pairs" * (len(lengths) < self.sets.size)
+        return self.costs.bar(place, f"{label}: {self.run.length(lengths.sum())}{share}", lengths, color)
+
+    def open(self) -> None:
+        run, board, sets, yours = self.run, self.board, self.sets, self.yours
+        drawn = [
+            sets.links(self.plane, yours, INK).named("your pairs"),
+            rings(self.plane, self.waiting).named("waiting for a partner"),
+        ]
+        board.stage(self.plane, self.costs.panel)
+        board.keep(sets.marks(self.plane), self.bar(0, "Yours", yours.lengths, INK))
+        board.step(
+            f"Set A is {counted(sets.size, 'pile')} of earth, and set B as many holes. Each pile must fill one hole. "
+            f"What is the least total carrying that does it?{sets.told}",
+            drawn,
+        )
+        row, column = self.best.a[self.best.lengths.argmax()], self.best.b[self.best.lengths.argmax()]
+        across, up = np.abs(sets.a[row] - sets.b[column])
+        few = sets.size <= MOST_IN_TABLE
+        board.keep(self.costs.table([number(each) for each in self.distances.flat] if few else [], sets.rows))
+        board.step(
+            f"Earth travels along the axes, like a taxi. For {sets.names(row, column)} that is {number(across)} across "
+            f"plus {number(up)} up or down: {run.length(across + up)}. This is the ℓ₁ distance."
+            + " The table has it for every pile and hole." * few,
+            staircases(self.plane, sets.a[[row]], sets.b[[column]], CHANGE, 4).named("an ℓ₁ route"),
+            self.costs.mark(row, column, CHANGE),
+            line=1,
+        )
+        board.chapter("Your matching")
+        board.step(
+            "Your turn: click a pile, then a hole, until each has one partner. That is a matching. A line shows who "
+            "goes with whom, and costs their ℓ₁ distance. A second click on a point takes it back."
+            if len(yours.a) < sets.size
+            else f"Every pile has a hole, and your matching costs {run.length(yours.cost)}. Could it be cheaper? "
+            "Step on to see how an algorithm does.",
+            drawn,
+            self.costs.mark(yours.a, yours.b, INK),
+            line=1,
+        )
+
+    def be_greedy(self) -> None:
+        run, board, sets, greedy = self.run, self.board, self.sets, self.greedy
+        if sets.size > 1:
+            reason = f"{sets.names(greedy.a[-1])} loses its nearby holes to closer piles, and gets the one left over."
+            prompt = "Greedy always joins the closest free pile and hole. Click the pile that it serves last."
+            board.ask(Question(prompt, [int(sets.rows_a[greedy.a[-1]])], reason, kind="point"))
+        board.chapter("Greedy")
+        for batch in np.array_split(np.arange(sets.size), min(sets.size, MOST_GREEDY_STEPS)):
+            first, done = int(batch[0]), int(batch[-1]) + 1
+            pair, length = sets.names(greedy.a[first], greedy.b[first]), run.length(greedy.lengths[done - 1])
+            if len(batch) > 1:
+                told = (
+                    f"Greedy joins the closest free pile and hole, again and again. This step takes {len(batch)} such "
+                    f"pairs at once, up to {length} apart."
+                )
+            elif done == sets.size:
+                told = f"Only {pair} are left, {length} apart, and greedy has no choice."
+            else:
+                told = f"Of the free piles and holes, {pair} are closest, {length} apart. Greedy joins them for good."
+            board.step(
+                told + f" Its total is {run.length(greedy.cost)}." * (done == sets.size),
+                sets.links(self.plane, greedy, STRUCTURE, slice(first)).named("greedy's pairs"),
+                sets.links(self.plane, greedy, CHANGE, batch).raised().named("joined now"),
+                self.costs.mark(greedy.a[:first], greedy.b[:first], STRUCTURE),
+                self.costs.mark(greedy.a[batch], greedy.b[batch], CHANGE),
+                self.bar(1, "Greedy", greedy.lengths[:done], STRUCTURE),
+                line=3,
+            )
+        board.keep(self.bar(1, "Greedy", greedy.lengths, STRUCTURE))
+
+    def optimize(self) -> None:
+        run, board, sets, best, greedy = self.run, self.board, self.sets, self.best, self.greedy
+        saving = greedy.cost > best.cost * (1 + ROUNDING)
+        if not self.trust_greedy:
+            reason = f"The cheapest matching costs {run.length(best.cost)}, and greedy's {run.length(greedy.cost)}."
+            board.ask(Question.choose("Can any matching beat greedy's?", ["Yes", "No"], "Yes" if saving else "No", reason))
+        if self.trust_greedy:
+            told = "We skip the search for the cheapest matching, and take greedy's for the answer. Is that safe?"
+        else:
+            told = f"The cheapest matching costs {run.length(best.cost)}: this is the Earth Mover's Distance, EMD. " + (
+                f"Greedy pays {number(ratio(greedy.cost, best.cost))} times that: its early bargains force long trips."
+                if saving
+                else "Greedy happens to do as well here."
+            )
+            if len(self.yours.a) == sets.size:
+                extra = self.yours.cost - best.cost
+                told += f" Yours is {run.length(extra)} dearer." if extra > ROUNDING * best.cost else " Yours is optimal!"
+        board.chapter("The optimum")
+        board.keep(self.bar(2, "Answer" if self.trust_greedy else "Optimum", best.lengths, RESULT))
+        board.keep(self.costs.mark(best.a, best.b, RESULT))
+        self.answer = sets.links(self.plane, best, RESULT, below=True).raised().named("the answer")
+        board.step(told, sets.links(self.plane, greedy, wash(STRUCTURE, 0.4)).named("greedy's pairs"), self.answer, line=4)
+        board.cover(self.plane)
+
+    def move_the_earth(self) -> None:
+        run, sets, best = self.run, self.sets, self.best
+        piles, holes = sets.a[best.a], sets.b[best.b]
+        bends = np.column_stack([holes[:, 0], piles[:, 1]])
+        across, up = np.abs(holes - piles).sum(axis=0)
+        self.board.step(
+            f"Now move the earth. First every pile travels across, until it is in line with its hole: "
+            f"{run.length(across)} in all.",
+            staircases(self.plane, piles, bends, RESULT, sets.line_width).named("routes"),
+            self.loads(piles, bends),
+            line=6,
+        )
+        self.board.step(
+            f"Then up or down into the hole: {run.length(up)} more, {run.length(best.cost)} together. A has become B. "
+            "The more alike two sets are, the less work this takes.",
+            staircases(self.plane, piles, holes, RESULT, sets.line_width).named("routes"),
+            self.loads(bends, holes),
+            line=6,
+        )
+
+    def loads(self, starts: Floats, ends: Floats) -> list[Layer]:
+        """The earth, at `ends`. A few loads glide there, each in a layer of its own."""
+        size = 1.9 * dot_size(2 * len(ends))
+
+        def earth(at: Floats) -> Layer:
+            return self.plane.dots(at, wash(SECOND, 0.35), size, edge=SECOND).named("the earth")
+
+        if len(ends) > MOST_IN_TABLE:
+            return [earth(ends)]
+        return [earth(end).arriving(*(start - end)) for start, end in zip(starts, ends, strict=True)]
+
+    def grow_the_bad_case(self) -> None:
+        self.board.chapter("Greedy's bad case")
+        counts = 2 ** np.arange(1, DOUBLINGS + 2)
+        ticks = axis("points, n", tickvals=counts[1:].tolist())
+        growth = chart("Greedy ÷ optimum", ticks, axis("", dtick=2), (0, 35), (0, 10), 330)
+        curve = np.linspace(2, counts[-1], 31)
+        self.board.keep(growth.path(np.column_stack([curve, bad_ratio(curve)]), BOUND, 2.5, "dash").named("the formula"))
+        seen = []
+        for doublings in range(1, DOUBLINGS + 1):
+            a, b = (np.pad(side, ((0, 0), (0, 1))) for side in greedy_bad_case(doublings))
+            greedy, best, span = greedy_matching(a, b), emd_matching(a, b), b.max()
+            seen.append((2 * len(a), greedy.cost / best.cost))
+            line = Panel(f"{2 * len(a)} points on a line", 660, STAGE_HEIGHT, (-span / 30, span * 31 / 30), (-span / 4, span / 2))
+            paid = f"{number(greedy.cost)} against {number(best.cost)}, a ratio of {number(seen[-1][1], 4)}"
+            self.board.stage(line, growth)
+            self.board.step(
+                "How bad can greedy get? Take two pairs, with a gap between them a hair shorter than a pair. Greedy "
+                f"jumps at the gap, which strands the two ends. It pays {paid}."
+                if doublings == 1
+                else "Put two copies side by side, again with a gap a hair shorter than a copy. Greedy falls for every "
+                f"gap, and pays {paid}." + " The ratio grows without limit, as n to the power 0.585." * (doublings == DOUBLINGS),
+                [set_marks(line, at, name, 17 - 2.5 * doublings) for at, name in ((a, "A"), (b, "B"))],
+                links(line, a[greedy.a], b[greedy.b], CHANGE, 2.5, bow=0.45).named("greedy's pairs"),
+                links(line, a[best.a], b[best.b], RESULT, 2.5, bow=-0.2 * doublings**1.5).named("the optimum"),
+                growth.dots(seen, [INK] * (doublings - 1) + [CHANGE], 12),
+                growth.text(seen, [f"{number(value, 4)} " for _, value in seen], position="top left"),
+                line=3,
+            )
+
+    def check(self) -> None:
+        run, sets, best = self.run, self.sets, self.best
+        if sets.size <= MOST_BY_BRUTE_FORCE:
+            least = self.distances[np.arange(sets.size), _all_orders(sets.size)].sum(axis=1).min()
+            proof = f"Trying all {counted(math.factorial(sets.size), 'matching')} finds none below {run.length(least)}."
+        else:
+            least = price_bound(self.distances, best)
+            proof = (
+                "There are too many matchings to try. But let each hole pay a reward, and each pile go where its cost "
+                f"less reward is least. Those amounts plus all rewards make {run.length(least)}: no matching costs less."
+            )
+        passed = best.cost <= least + ROUNDING * best.cost and len(set(best.a)) == len(set(best.b)) == sets.size
+        worst = int(best.lengths.argmax())
+        ends = np.array([sets.a[best.a[worst]], sets.b[best.b[worst]]])
+        self.board.stage(self.plane, self.costs.panel)
+        self.board.keep(self.answer)
+        self.board.check(
+            Check("No matching is cheaper than the answer.", f"at least {run.length(least)}", run.length(best.cost), bool(passed)),
+            f"{proof} The answer costs {run.length(best.cost)}; its longest trip is marked.",
+            rings(self.plane, ends, BOUND).named("the longest trip"),
+            guilty=[crosses(self.plane, ends), sets.links(self.plane, best, FAULT, np.array([worst]), True).raised(2)],
+        )
+
+
+@cache
+def _all_orders(size: int) -> Ints:
+    return np.array(list(permutations(range(size))))
+
+
+def price_bound(distances: Floats, matching: Matching) -> float:
+    """A lower bound on every matching's cost, by linear programming duality. It equals an optimal matching's cost.
+
+    Any rewards give a bound. Bellman and Ford's method finds those under which no pile prefers another hole.
+    """
+    detours = distances[matching.a] - matching.lengths[:, None]
+    rewards, lowered = np.zeros(len(distances)), np.arange(len(distances))
+    for _ in range(len(distances)):
+        if not len(lowered):
+            break
+        offered = (rewards[matching.b[lowered], None] + detours[lowered]).min(axis=0)
+        lowered = np.flatnonzero((offered < rewards - 1e-14 * matching.cost)[matching.b])
+        rewards = np.minimum(rewards, offered)
+    bound = (distances - rewards).min(axis=1).sum() + rewards.sum()
+    # For a matching that is not optimal the rewards never settle, and the bound without any may be better.
+    return float(max(bound, distances.min(axis=1).sum()))
+
+
+def bad_ratio(count: Floats) -> Floats:
+    return np.asarray(4 / 3 * count ** math.log2(1.5) - 1)
+
+
+def build(run: Run, clicks: tuple[int, ...], trust_greedy: bool) -> Walkthrough:
+    story = Story(run, clicks, trust_greedy)
+    story.open()
+    story.be_greedy()
+    story.optimize()
+    story.move_the_earth()
+    story.grow_the_bad_case()
+    story.check()
+    sets, best = story.sets, story.best
+    story.board.results["matching"] = {
+        "a": [run.names[row] for row in sets.rows_a[best.a]],
+        "b": [run.names[row] for row in sets.rows_b[best.b]],
+        "distance": best.lengths.tolist(),
+    }
+    return story.board.finish(
+        "EMD compares two whole sets by their cheapest matching. Greedy can miss that by any factor, and the exact "
+        "method takes up to s³ steps for s points a side. The next lesson moves to a tree, where matching is easy.",
+        code=f"""
+from lso_viz.core.transport import greedy_matching
+
+{sets.code}
+print("greedy:", greedy_matching(a, b).cost)
+print("EMD:", lso_viz.emd(a, b))
+""",
+    )
+
+
+def race_greedy(run: Run, progress: Progress) -> list[Plot]:
+    rng, doublings = np.random.default_rng(0), range(1, 9)
+    counts, bad, random = 2.0 ** (np.array(doublings) + 1), [], []
+    for doubling in doublings:
+        cases = [greedy_bad_case(doubling), *rng.random((10, 2, 2**doubling, 2))]
+        worst, *others = (greedy_matching(a, b).cost / emd(a, b) for a, b in cases)
+        bad.append(worst)
+        random.append(float(np.mean(others)))
+        progress(doubling / len(doublings))
+    return [
+        Plot(
+            f"With {counts[-1]:.0f} points, greedy pays {number(bad[-1])} times the optimum in the bad case, but only "
+            f"{number(random[-1])} times on random points. Random tests would never reveal the flaw.",
+            axis("points, n", type="log"),
+            axis("greedy ÷ optimum", type="log"),
+            [
+                Series("the bad case", counts, bad),
+                Series("random points in a square, mean of 10", counts, random),
+                Series("(4/3) n^0.585 − 1", counts, bad_ratio(counts), True),
+            ],
+        )
+    ]
+
+
+def _bad_case() -> PointTable:
+    return two_sets_table(*(np.pad(side, ((0, 0), (0, 1))).round(4) for side in greedy_bad_case(3, eta=0.02)))
+
+
+LESSON = Lesson(
+    name="emd",
+    number=15,
+    title="Earth Mover's Distance",
+    summary="How far apart are two sets of points? Match them as cheaply as you can, and see why greedy cannot.",
+    statement=r"For sets $A$ and $B$ of $s$ points each, $\mathrm{EMD}(A, B)$ is the least "
+    r"$\sum_i \|a_i - b_{\pi(i)}\|_1$ over all matchings $\pi$. On $n = 2s$ points of a line, greedy can pay "
+    r"nearly $\frac{4}{3} n^{\log_2 1.5} - 1$ times as much.",
+    paper="Reingold and Tarjan, On a Greedy Heuristic for Complete Matching, 1981.",
+    build=build,
+    presets=[
+        example("piles", "Five piles, five holes"),
+        Preset("bad-case", "Bad case for greedy", _bad_case, root=Cube((-1.0, -12.0), 28.0)),
+        UNEVEN_CLUSTERS,
+        LATTICES,
+        TWO_DIGITS,
+        CITIES,
+    ],
+    settings=[
+        Selection("clicks", "Your matching", "Click a pile, then its hole, and so on. Click a point again to free it."),
+        Switch("trust_greedy", "Trust greedy", "Take greedy's matching for the answer.", breaks=True),
+    ],
+    experiment=Experiment(
+        "how bad does greedy get?",
+        "Run greedy and the exact method on ever larger sets: the bad case, and random points.",
+        race_greedy,
+    ),
+    least=2,
+)
