@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lso_viz.core.inputs import Floats
+from lso_viz.core.inputs import Floats, Ints
+from lso_viz.figures.chart import axis, chart
 from lso_viz.figures.palette import FAINT, FIRST, INK, PAPER, SECOND, wash
 from lso_viz.figures.panel import STAGE_HEIGHT, TITLE_HEIGHT, Layer, Panel
 from lso_viz.figures.plane import shorten
+from lso_viz.figures.sheet import sheet, spots
 
 MOST_IN_TABLE = 8
 MOST_BLOCKS = 40
@@ -27,7 +29,7 @@ def links(
     if not bow:
         return panel.segments(starts, ends, color, width, dash).raised(4)
     first, last = np.reshape(starts, (-1, 1, 2)), np.reshape(ends, (-1, 1, 2))
-    angles = np.append(np.linspace(0, np.pi, 17), np.nan)[:, None]  # the pen lifts after each arc
+    angles = np.append(np.linspace(0, np.pi, 33), np.nan)[:, None]  # the pen lifts after each arc
     rise = bow * np.abs(last - first)[..., :1] * (0, 1) * np.sin(angles)
     return panel.path(first + (last - first) * (1 - np.cos(angles)) / 2 + rise, color, width, dash).raised(4)
 
@@ -38,14 +40,31 @@ def staircases(panel: Panel, starts: Floats, ends: Floats, color: str, width: fl
     return panel.segments(np.vstack([starts, bends]), np.vstack([bends, ends]), color, width).raised(4)
 
 
+def opposed_bars(title: str, caption: str, up: Floats, down: Floats, cells: Ints) -> list[Layer]:
+    """A new panel with two vectors, A's rising and B's hanging. Each column is linked to one of `cells`."""
+    reach, columns = 1.05 * max(up.max(), down.max()) or 1, np.arange(len(up))
+    across = axis(caption, showticklabels=False, showgrid=False)
+    panel = chart(title, across, axis("B down, A up"), (-1, len(up)), (-reach, reach), STAGE_HEIGHT - TITLE_HEIGHT)
+
+    def bars(low: ArrayLike, high: ArrayLike, color: str) -> Layer:
+        return panel.boxes(spots(columns - 0.4, low), spots(columns + 0.4, high), color, color, 0.5)
+
+    return [bars(0, up, SECOND), bars(-down, 0, FIRST), bars(-reach, reach, FAINT).linked("cell", cells).unseen()]
+
+
 class CostBoard:
     """A panel with a bar for each of a few costs. Above them, if `names` are given, a table of distances."""
 
     def __init__(
-        self, title: str, width: int, bars: int, longest: float, names: tuple[Sequence[str], Sequence[str]] | None = None
+        self,
+        title: str,
+        width: int,
+        bars: int,
+        longest: float,
+        names: tuple[Sequence[str], Sequence[str]] | None = None,
     ) -> None:
         height = STAGE_HEIGHT - TITLE_HEIGHT
-        self.panel = Panel(title, width, STAGE_HEIGHT, (0, width), (height, 0))
+        self.panel = sheet(title, width, STAGE_HEIGHT)
         self._names = names
         self._pitch = 58 if names else 84
         self._top = height - bars * self._pitch if names else (height - bars * self._pitch) / 2
@@ -59,14 +78,14 @@ class CostBoard:
         y = self._top + number * self._pitch
         lengths = parts if 0 < len(parts) <= MOST_BLOCKS else np.array([parts.sum()])
         cuts = 20 + np.append(0, lengths.cumsum()) / self._longest * self._span
-        lows, highs = (np.column_stack([x, np.full(len(x), y + dy)]) for x, dy in ((cuts[:-1], 26), (cuts[1:], 50)))
+        lows, highs = spots(cuts[:-1], y + 26), spots(cuts[1:], y + 50)
         return [
             self.panel.boxes(lows, highs, wash(color, 0.8), PAPER if len(lengths) > 1 else color, 1.5),
             self.panel.text([18, y + 12], [label], INK, 18, "middle right"),
         ]
 
     def _centers(self, rows: ArrayLike, columns: ArrayLike) -> Floats:
-        return np.asarray(self._corner + (np.column_stack(np.broadcast_arrays(columns, rows)) + 0.5) * self._cell)
+        return np.asarray(self._corner + (spots(columns, rows) + 0.5) * self._cell)
 
     def table(self, entries: Sequence[str], point_rows: ArrayLike) -> list[Layer]:
         """The table, from its entries row by row. Its headings are linked to `point_rows`: A's, then B's."""
@@ -80,7 +99,9 @@ class CostBoard:
         return [
             self.panel.boxes(at - self._cell / 2, at + self._cell / 2, None, FAINT, 1),
             self.panel.text(at, entries, INK, font),
-            self.panel.text(headings, words, [SECOND] * size + [FIRST] * size, 16, bold=True).linked("point", point_rows),
+            self.panel.text(headings, words, [SECOND] * size + [FIRST] * size, 16, bold=True).linked(
+                "point", point_rows
+            ),
         ]
 
     def mark(self, rows: ArrayLike, columns: ArrayLike, color: str, width: float = 2.5) -> list[Layer]:

@@ -45,6 +45,6 @@ class RatioRows:
         return [
             panel.segments([1, 0], [1, len(numbers)], BOUND, 2, "dash").named("no stretch"),
             panel.dots(spots, wash(STRUCTURE, 0.6), 10 if len(spots) < 150 else 6, edge_width=0),
-            panel.segments(means + (0, 0.32), means + (0, 0.88), INK, 3).raised(12).named("mean"),
+            panel.segments(np.add(means, (0, 0.32)), np.add(means, (0, 0.88)), INK, 3).raised(12).named("mean"),
             panel.text(labels, [f" {label}" for label in self._rows], INK, 18, "middle right", halo=True),
         ]

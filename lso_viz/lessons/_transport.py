@@ -1,7 +1,6 @@
 """What the lessons on Earth Mover's Distance share: examples, and the two sets that a table holds."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 from lso_viz.core.cells import Cube
 from lso_viz.core.inputs import Floats, Ints
 from lso_viz.core.transport import Matching
+from lso_viz.data.shapes import digit_sets
 from lso_viz.data.shipped import digits
 from lso_viz.data.tables import PointTable
 from lso_viz.figures.matchings import links, set_marks
@@ -21,7 +21,6 @@ from lso_viz.story.words import counted, listed
 
 MOST_A_SIDE = 500
 MOST_LABELED = 13
-INK_POINTS = 32
 SIDE_WIDTH = 520
 ROUNDING = 1e-9
 
@@ -77,6 +76,11 @@ class TwoSets:
         starts, ends = self.a[matching.a[pairs]], self.b[matching.b[pairs]]
         return links(panel, starts, ends, color, self.line_width, bow=-self.bow if below else self.bow)
 
+    def columns(self, matching: Matching) -> dict[str, Sequence[object]]:
+        """A matching as a table to download."""
+        a, b = ([self.run.names[row] for row in rows] for rows in (self.rows_a[matching.a], self.rows_b[matching.b]))
+        return {"a": a, "b": b, "distance": matching.lengths.tolist()}
+
     @property
     def code(self) -> str:
         return f"a, b = points[{_index(self.rows_a)}], points[{_index(self.rows_b)}]"
@@ -104,20 +108,6 @@ def two_sets_table(a: Floats, b: Floats, note: str = "", more: Sequence[Floats] 
     return PointTable(np.vstack([a, b, *more]), classes=classes, note=note)
 
 
-@cache
-def digit_sets() -> Floats:
-    """Each handwritten digit as 32 points in an 8 x 8 square, at even intervals of its ink."""
-    # Squaring the ink keeps the points on the stroke, off its faint edges.
-    ink = np.cumsum(digits().coords ** 2, axis=1)
-    shares = (np.arange(INK_POINTS) + 0.5) / INK_POINTS
-    pixels = (ink[:, None] < shares[:, None] * ink[:, -1, None, None]).sum(axis=2)
-    # Multiples of two irrational numbers spread the points of one pixel apart.
-    inside = np.arange(INK_POINTS)[:, None] * (0.7548776662, 0.5698402910) % 1
-    sets = np.round(np.stack([pixels % 8, 7 - pixels // 8], axis=2) + 0.1 + 0.8 * inside, 2)
-    sets.flags.writeable = False
-    return sets
-
-
 def _two_digits() -> PointTable:
     return two_sets_table(digit_sets()[0], digit_sets()[7], digits().note)
 
@@ -132,7 +122,9 @@ def _clusters() -> PointTable:
     turns = np.arange(32)
     place = np.concatenate([np.arange(12), np.arange(10), np.arange(10)])
     centers = np.repeat([(4, 4), (12, 7), (5, 12.5)], (12, 10, 10), axis=0)
-    points = centers + 0.65 * np.sqrt(place + 0.5)[:, None] * np.column_stack([np.cos(2.4 * turns), np.sin(2.4 * turns)])
+    points = centers + 0.65 * np.sqrt(place + 0.5)[:, None] * np.column_stack(
+        [np.cos(2.4 * turns), np.sin(2.4 * turns)]
+    )
     in_a = np.concatenate([place[:12] % 3 > 0, place[12:22] % 2 > 0, place[22:] % 4 == 0])
     return two_sets_table(points[in_a].round(2), points[~in_a].round(2))
 

@@ -76,6 +76,8 @@ class Story:
             rings(self.plane, self.waiting).named("waiting for a partner"),
         ]
         board.stage(self.plane, self.costs.panel)
+        few = sets.size <= MOST_IN_TABLE
+        board.keep(self.costs.table([number(each) for each in self.distances.flat] if few else [], sets.rows))
         board.keep(sets.marks(self.plane), self.bar(0, "Yours", yours.lengths, INK))
         board.step(
             f"Set A is {counted(sets.size, 'pile')} of earth, and set B as many holes. Each pile must fill one hole. "
@@ -84,12 +86,11 @@ class Story:
         )
         row, column = self.best.a[self.best.lengths.argmax()], self.best.b[self.best.lengths.argmax()]
         across, up = np.abs(sets.a[row] - sets.b[column])
-        few = sets.size <= MOST_IN_TABLE
-        board.keep(self.costs.table([number(each) for each in self.distances.flat] if few else [], sets.rows))
         board.step(
             f"Earth travels along the axes, like a taxi. For {sets.names(row, column)} that is {number(across)} across "
             f"plus {number(up)} up or down: {run.length(across + up)}. This is the ℓ₁ distance."
-            + " The table has it for every pile and hole." * few,
+            + " The table has it for every pile and hole."
+            * few,
             staircases(self.plane, sets.a[[row]], sets.b[[column]], CHANGE, 4).named("an ℓ₁ route"),
             self.costs.mark(row, column, CHANGE),
             line=1,
@@ -108,18 +109,22 @@ class Story:
 
     def be_greedy(self) -> None:
         run, board, sets, greedy = self.run, self.board, self.sets, self.greedy
-        if sets.size > 1:
-            reason = f"{sets.names(greedy.a[-1])} loses its nearby holes to closer piles, and gets the one left over."
-            prompt = "Greedy always joins the closest free pile and hole. Click the pile that it serves last."
-            board.ask(Question(prompt, [int(sets.rows_a[greedy.a[-1]])], reason, kind="point"))
         board.chapter("Greedy")
+        board.step(
+            "An algorithm could be greedy: join the closest free pile and hole, and repeat. It never undoes a choice.",
+            self.bar(1, "Greedy", greedy.lengths[:0], STRUCTURE),
+            line=2,
+        )
+        if sets.size > 1:
+            reason = f"{sets.names(greedy.a[-1])} has no free hole closer than the other piles have, so it gets the one left over."
+            prompt = "Click the pile that greedy will serve last."
+            board.ask(Question(prompt, [int(sets.rows_a[greedy.a[-1]])], reason, kind="point"))
         for batch in np.array_split(np.arange(sets.size), min(sets.size, MOST_GREEDY_STEPS)):
             first, done = int(batch[0]), int(batch[-1]) + 1
             pair, length = sets.names(greedy.a[first], greedy.b[first]), run.length(greedy.lengths[done - 1])
             if len(batch) > 1:
                 told = (
-                    f"Greedy joins the closest free pile and hole, again and again. This step takes {len(batch)} such "
-                    f"pairs at once, up to {length} apart."
+                    f"With this many piles, a step takes {len(batch)} of greedy's pairs at once, up to {length} apart."
                 )
             elif done == sets.size:
                 told = f"Only {pair} are left, {length} apart, and greedy has no choice."
@@ -141,7 +146,9 @@ class Story:
         saving = greedy.cost > best.cost * (1 + ROUNDING)
         if not self.trust_greedy:
             reason = f"The cheapest matching costs {run.length(best.cost)}, and greedy's {run.length(greedy.cost)}."
-            board.ask(Question.choose("Can any matching beat greedy's?", ["Yes", "No"], "Yes" if saving else "No", reason))
+            board.ask(
+                Question.choose("Can any matching beat greedy's?", ["Yes", "No"], "Yes" if saving else "No", reason)
+            )
         if self.trust_greedy:
             told = "We skip the search for the cheapest matching, and take greedy's for the answer. Is that safe?"
         else:
@@ -152,12 +159,16 @@ class Story:
             )
             if len(self.yours.a) == sets.size:
                 extra = self.yours.cost - best.cost
-                told += f" Yours is {run.length(extra)} dearer." if extra > ROUNDING * best.cost else " Yours is optimal!"
+                told += (
+                    f" Yours is {run.length(extra)} dearer." if extra > ROUNDING * best.cost else " Yours is optimal!"
+                )
         board.chapter("The optimum")
         board.keep(self.bar(2, "Answer" if self.trust_greedy else "Optimum", best.lengths, RESULT))
         board.keep(self.costs.mark(best.a, best.b, RESULT))
         self.answer = sets.links(self.plane, best, RESULT, below=True).raised().named("the answer")
-        board.step(told, sets.links(self.plane, greedy, wash(STRUCTURE, 0.4)).named("greedy's pairs"), self.answer, line=4)
+        board.step(
+            told, sets.links(self.plane, greedy, wash(STRUCTURE, 0.4)).named("greedy's pairs"), self.answer, line=4
+        )
         board.cover(self.plane)
 
     def move_the_earth(self) -> None:
@@ -197,13 +208,17 @@ class Story:
         ticks = axis("points, n", tickvals=counts[1:].tolist())
         growth = chart("Greedy ÷ optimum", ticks, axis("", dtick=2), (0, 35), (0, 10), 330)
         curve = np.linspace(2, counts[-1], 31)
-        self.board.keep(growth.path(np.column_stack([curve, bad_ratio(curve)]), BOUND, 2.5, "dash").named("the formula"))
+        self.board.keep(
+            growth.path(np.column_stack([curve, bad_ratio(curve)]), BOUND, 2.5, "dash").named("the formula")
+        )
         seen = []
         for doublings in range(1, DOUBLINGS + 1):
             a, b = (np.pad(side, ((0, 0), (0, 1))) for side in greedy_bad_case(doublings))
             greedy, best, span = greedy_matching(a, b), emd_matching(a, b), b.max()
             seen.append((2 * len(a), greedy.cost / best.cost))
-            line = Panel(f"{2 * len(a)} points on a line", 660, STAGE_HEIGHT, (-span / 30, span * 31 / 30), (-span / 4, span / 2))
+            line = Panel(
+                f"{2 * len(a)} points on a line", 660, STAGE_HEIGHT, (-span / 30, span * 31 / 30), (-span / 4, span / 2)
+            )
             paid = f"{number(greedy.cost)} against {number(best.cost)}, a ratio of {number(seen[-1][1], 4)}"
             self.board.stage(line, growth)
             self.board.step(
@@ -211,7 +226,9 @@ class Story:
                 f"jumps at the gap, which strands the two ends. It pays {paid}."
                 if doublings == 1
                 else "Put two copies side by side, again with a gap a hair shorter than a copy. Greedy falls for every "
-                f"gap, and pays {paid}." + " The ratio grows without limit, as n to the power 0.585." * (doublings == DOUBLINGS),
+                f"gap, and pays {paid}."
+                + " The ratio grows without limit, as n to the power 0.585."
+                * (doublings == DOUBLINGS),
                 [set_marks(line, at, name, 17 - 2.5 * doublings) for at, name in ((a, "A"), (b, "B"))],
                 links(line, a[greedy.a], b[greedy.b], CHANGE, 2.5, bow=0.45).named("greedy's pairs"),
                 links(line, a[best.a], b[best.b], RESULT, 2.5, bow=-0.2 * doublings**1.5).named("the optimum"),
@@ -237,7 +254,12 @@ class Story:
         self.board.stage(self.plane, self.costs.panel)
         self.board.keep(self.answer)
         self.board.check(
-            Check("No matching is cheaper than the answer.", f"at least {run.length(least)}", run.length(best.cost), bool(passed)),
+            Check(
+                "No matching is cheaper than the answer.",
+                f"at least {run.length(least)}",
+                run.length(best.cost),
+                bool(passed),
+            ),
             f"{proof} The answer costs {run.length(best.cost)}; its longest trip is marked.",
             rings(self.plane, ends, BOUND).named("the longest trip"),
             guilty=[crosses(self.plane, ends), sets.links(self.plane, best, FAULT, np.array([worst]), True).raised(2)],
@@ -279,19 +301,14 @@ def build(run: Run, clicks: tuple[int, ...], trust_greedy: bool) -> Walkthrough:
     story.move_the_earth()
     story.grow_the_bad_case()
     story.check()
-    sets, best = story.sets, story.best
-    story.board.results["matching"] = {
-        "a": [run.names[row] for row in sets.rows_a[best.a]],
-        "b": [run.names[row] for row in sets.rows_b[best.b]],
-        "distance": best.lengths.tolist(),
-    }
+    story.board.results["matching"] = story.sets.columns(story.best)
     return story.board.finish(
         "EMD compares two whole sets by their cheapest matching. Greedy can miss that by any factor, and the exact "
         "method takes up to s³ steps for s points a side. The next lesson moves to a tree, where matching is easy.",
         code=f"""
 from lso_viz.core.transport import greedy_matching
 
-{sets.code}
+{story.sets.code}
 print("greedy:", greedy_matching(a, b).cost)
 print("EMD:", lso_viz.emd(a, b))
 """,

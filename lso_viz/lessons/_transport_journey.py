@@ -1,0 +1,103 @@
+"""The steps in which A and B are dragged away from the sample, and the two cases of the theorem."""
+
+import numpy as np
+
+from lso_viz.core.inputs import Floats
+from lso_viz.core.transport import chamfer
+from lso_viz.core.transport.matching import nearest_in
+from lso_viz.figures.chart import axis, chart
+from lso_viz.figures.matchings import set_marks
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, INK, RESULT, STRUCTURE, wash
+from lso_viz.figures.panel import Layer, Panel
+from lso_viz.figures.plane import plane, squares
+from lso_viz.lessons._transport import SIDE_WIDTH, TwoSets
+from lso_viz.lessons._transport_distortion import REACH, ManyShifts, wide_view
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.walkthrough import Question
+from lso_viz.story.words import number
+
+
+def omega_marks(panel: Panel, at: Floats, size: float) -> Layer:
+    return panel.dots(at, RESULT, size, "triangle-up").raised(1).named("the sample Ω")
+
+
+class Journey:
+    def __init__(self, board: Storyboard, sets: TwoSets, omega: Floats, place: tuple[float, float] | None) -> None:
+        self.board, self.sets, self.omega, root = board, sets, omega, sets.run.root
+        # The handle sits on the top edge of the square that moves.
+        self.home = root.low + root.side * np.array([0.5, 1])
+        wanted = root.side * np.array([1.3, 1.3]) if place is None else place - self.home
+        self.offset = np.clip(wanted, -REACH * root.side, REACH * root.side)
+        shifts = ManyShifts(sets, omega, 16 if sets.size <= 6 else 10)
+        self.before, self.after = (shifts.measure(offset) for offset in (np.zeros(2), self.offset))
+        self.trend = shifts.trend(4)
+        self.wide = plane(wide_view(root), "Zoomed out", editable=False)
+        self.right, self.top = 1.15 * np.max([self.before, self.after, *self.trend], axis=0)
+        axes = axis("log₂(2 + Chamfer ÷ EMD)"), axis("distortion")
+        self.plot = chart(f"Mean of {shifts.count} shifts", *axes, (1, self.right), (0, self.top), SIDE_WIDTH)
+        self.emd = shifts.emd
+
+    def moved(self, offset: Floats, measured: tuple[float, float]) -> list[Layer]:
+        a, b = self.sets.a + offset, self.sets.b + offset
+        return [
+            set_marks(self.wide, a, "A", 10),
+            set_marks(self.wide, b, "B", 7),
+            self.wide.segments(a, self.omega[nearest_in(a, self.omega)[1]], STRUCTURE, 1.2, "dot").named("Chamfer"),
+            self.plot.dots(measured, CHANGE, 18).raised().named("now"),
+        ]
+
+    def travel(self) -> None:
+        board, wide, run, a = self.board, self.wide, self.sets.run, self.sets.a
+        before, after = self.before[1], self.after[1]
+        board.chapter("Away from Ω")
+        board.stage(wide, self.plot)
+        board.keep(squares(wide, run.root.low, run.root.side, color=FAINT), omega_marks(wide, self.omega, 10))
+        board.step(
+            "Add up the distances from each point of A to its nearest point of Ω: this is the Chamfer distance, "
+            f"{run.length(chamfer(a, self.omega))}. EMD is {run.length(self.emd)}. On average over many shifts, the "
+            f"optimal matching costs {number(before)} times EMD in the tree. That is its distortion.",
+            self.moved(np.zeros(2), self.before),
+        )
+        board.ask(
+            Question.choose(
+                "A and B now move together, and Ω stays. What does the distortion do?",
+                ["Falls", "Stays", "Rises"],
+                "Rises" if after > 1.05 * before else "Falls" if after < before / 1.05 else "Stays",
+                f"It goes from {number(before)} to {number(after)}. Farther from Ω, more edges lie in between.",
+            )
+        )
+        handle = wide.dots(self.home + self.offset, CHANGE, 20, "circle-cross", INK, 1.5)
+        board.keep(
+            self.moved(self.offset, self.after),
+            squares(wide, run.root.low + self.offset, run.root.side, color=CHANGE, dash="dot"),
+            handle.raised(5).linked("handle").named("drag me"),
+            self.plot.dots(self.before, STRUCTURE, 14).named("at the start"),
+            self.plot.path(self.trend, STRUCTURE, 2.5).named("mean of all directions"),
+        )
+        board.step(
+            f"Drag the handle to move A and B together. Chamfer is now {run.length(chamfer(a + self.offset, self.omega))}, "
+            f"and the distortion {number(after)}. The extension lemma says that distortion grows at most with the "
+            "logarithm of Chamfer ÷ EMD. Its constants are hidden, so look for a trend."
+        )
+
+    def two_cases(self) -> None:
+        middle = (1 + self.right) / 2
+        self.board.chapter("Two cases")
+        self.board.step(
+            "Say B is the nearest set to a query A. If A is very much farther from Ω than from B, then it is far from "
+            "most of the data too, since Ω is random. Even AIK's stretch of log² s, for sets of s points, cannot hide "
+            "B. (The border drawn is only a sketch.)",
+            self.region(middle, self.right, "far from Ω"),
+        )
+        self.board.step(
+            "Otherwise Chamfer ÷ EMD is at most a power of log s, and the lemma adds only a factor of log log s to "
+            "CJLW's stretch. Together the two cases give the theorem: a fast search finds a set within about log s "
+            "times the least EMD.",
+            self.region(1, middle, "near Ω"),
+        )
+
+    def region(self, left: float, right: float, label: str) -> list[Layer]:
+        return [
+            self.plot.boxes([left, 0], [right, self.top], wash(BOUND, 0.1), BOUND, 1.5, "dash"),
+            self.plot.text([(left + right) / 2, 0.08 * self.top], [label], BOUND, 19, bold=True),
+        ]

@@ -1,0 +1,160 @@
+"""The search among handwritten digits by EMD: hash, candidates, rerank."""
+
+from functools import cache
+
+import numpy as np
+
+from lso_viz.core.inputs import Floats, Ints
+from lso_viz.core.transport import EmdIndex, emd, emd_matching
+from lso_viz.core.transport.index import HASHES
+from lso_viz.data.shapes import INK_POINTS, digit_sets
+from lso_viz.data.shipped import digits
+from lso_viz.figures.images import image_frames, images
+from lso_viz.figures.matchings import links, set_marks
+from lso_viz.figures.palette import CHANGE, FAINT, FAULT, INK, RESULT, SHADE, STRUCTURE, wash
+from lso_viz.figures.panel import STAGE_HEIGHT, Layer
+from lso_viz.figures.plane import plane
+from lso_viz.figures.sheet import sheet, spots
+from lso_viz.lessons._transport import DIGIT_ROOT, SIDE_WIDTH
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.words import counted, number
+
+COLLECTION = 600
+WALL_COLUMNS = 30
+CANDIDATES = 100
+QUERIES = 100  # the digits after the collection
+TABLES_SHOWN = 10
+CARDS = 12
+
+
+@cache
+def digit_index() -> EmdIndex:
+    return EmdIndex(digit_sets()[:COLLECTION], candidates=CANDIDATES)
+
+
+@cache
+def scan(query: int) -> Floats:
+    """The exact EMD from a query to every set."""
+    return np.array([emd(digit_sets()[COLLECTION + query], each) for each in digit_sets()[:COLLECTION]])
+
+
+class DigitSearch:
+    def __init__(self, board: Storyboard, query: int) -> None:
+        self.board, self.index, self.row = board, digit_index(), COLLECTION + query
+        self.query = digit_sets()[self.row]
+        self.search = self.index.search(self.query)
+        (self.distance,), (self.found,) = self.search.nearest(1)
+        self.nearest, self.least = int(scan(query).argmin()), float(scan(query).min())
+        self.is_hit = bool(np.isclose(self.distance, self.least))
+        self.written = digits().classes or []
+        self.picture = plane(DIGIT_ROOT, f"The query: a {self.written[self.row]}", editable=False)
+        self.wall = sheet(f"The collection: {COLLECTION} digits", SIDE_WIDTH, STAGE_HEIGHT)
+        lines, columns = np.divmod(np.arange(COLLECTION), WALL_COLUMNS)
+        self.places = spots(14 + 17 * columns, 16 + 22.5 * lines)
+        board.names["digit"] = (digits().labels or [])[:COLLECTION]
+
+    def tint(self, rows: Ints, color: str, legend: str) -> Layer:
+        at, half = self.places[rows], np.array([8, 10.5])
+        return self.wall.boxes(at - half, at + half, wash(color, 0.35), color, 1).named(legend)
+
+    def ask(self) -> None:
+        board, picture = self.board, self.picture
+        board.chapter("Search")
+        board.stage(picture, self.wall)
+        board.keep(
+            images(picture, digits().coords[self.row], (4, 4), picture.width / 1.08, FAINT),
+            set_marks(picture, self.query, "A").raised(10).named("the query's points"),
+            self.wall.text(self.places, self.written[:COLLECTION], INK, 15).linked("digit"),
+        )
+        board.step(
+            f"Now a search. Each handwritten digit becomes a set of {INK_POINTS} points on its ink. Which of these "
+            f"{COLLECTION} is nearest to a new one by EMD? A scan would solve {COLLECTION} matchings. The index sees "
+            "only points, never which digit was meant.",
+            line=6,
+        )
+
+    def hash(self) -> None:
+        code, prefix = self.search.code, self.search.prefix
+        table = sheet(f"The query's codes: {TABLES_SHOWN} of {len(code)} tables", 464, STAGE_HEIGHT)
+        heights, half = 30 + 43 * np.arange(TABLES_SHOWN), np.array([20, 19])
+        cells = spots(115 + 44 * np.arange(HASHES), heights[:, None])
+        self.board.stage(table, self.wall)
+        self.board.keep(
+            table.boxes(cells - half, cells + half, SHADE, FAINT, 1),
+            table.text(cells, ((code[:TABLES_SHOWN] + 32) % 64 - 32).ravel(), INK, 18),
+            table.text(spots(50, heights), [f"table {each}" for each in range(1, TABLES_SHOWN + 1)], STRUCTURE, 17),
+        )
+        for length in sorted({HASHES, prefix}, reverse=True):
+            mates = np.unique(self.index.bucket_mates(code, length))
+            if length == HASHES:
+                told = (
+                    f"{len(self.index.trees)} SampleTrees each turn a set into an ℓ₁ vector. Each table hashes a vector "
+                    f"to {HASHES} symbols, which near vectors tend to share. {counted(len(mates), 'set has', 'sets have')} "
+                    "the query's whole code in some table: they are in its bucket."
+                )
+            else:
+                told = (
+                    f"We want {CANDIDATES} candidates, so back off to coarser buckets, a symbol at a time. With the "
+                    f"first {counted(length, 'symbol')} alone, there are {len(mates)}. The other "
+                    f"{COLLECTION - len(mates)} sets are never looked at."
+                )
+            last = cells[(TABLES_SHOWN - 1) * HASHES + max(length - 1, 0)]
+            self.board.step(
+                told,
+                table.boxes(cells[0] - half, last + half, wash(CHANGE), CHANGE, 2.5).raised(2) if length else [],
+                self.tint(mates, CHANGE, "candidates"),
+                line=7,
+            )
+
+    def rerank(self) -> None:
+        search = self.search
+        cards, rows = sheet("The most promising candidates", SIDE_WIDTH, STAGE_HEIGHT), search.candidates[:CARDS]
+        at = spots(80 + 120 * (np.arange(len(rows)) % 4), 52 + 152 * (np.arange(len(rows)) // 4))
+        exact = dict(zip(search.solved.tolist(), search.exact.tolist(), strict=True))
+        self.board.stage(self.picture, cards)
+        self.board.keep(
+            image_frames(cards, at, 84).linked("digit", rows),
+            images(cards, digits().coords[rows], at, 84),
+            cards.text(
+                np.add(at, (0, 60)), [f"≥ {number(bound)}" for bound in search.lower_bounds[:CARDS]], STRUCTURE, 17
+            ),
+        )
+        self.board.step(
+            "Rank the candidates by a quick lower bound: sort the points along each axis, and match them in that order, "
+            "one axis at a time. A real matching must serve both axes at once, so it costs at least as much.",
+            line=8,
+        )
+        answer = digit_sets()[self.found]
+        matching = emd_matching(self.query, answer)
+        self.board.step(
+            f"Solve exact EMDs in that order, and stop when the bound rules out the rest, or the shortlist ends. That "
+            f"takes {counted(len(exact), 'matching')} instead of {COLLECTION}. The best is a {self.written[self.found]} "
+            f"at EMD {number(self.distance)}, drawn over the query.",
+            cards.text(
+                np.add(at, (0, 82)),
+                [f"EMD {number(exact[row])}" if row in exact else "ruled out" for row in rows],
+                INK,
+                17,
+            ),
+            image_frames(cards, at[rows == self.found], 88, RESULT, 4).raised().named("the answer"),
+            set_marks(self.picture, answer, "B", 10).raised(10).named("the answer's points"),
+            links(self.picture, self.query[matching.a], answer[matching.b], RESULT, 2.5).raised(5),
+            line=8,
+        )
+        self.board.stage(self.picture, self.wall)
+        self.board.step(
+            (
+                f"A full scan agrees: no set is nearer than {number(self.least)}."
+                if self.is_hit
+                else f"A miss: a full scan finds a {self.written[self.nearest]} at {number(self.least)}, nearer than our "
+                f"{number(self.distance)}. Hashing is random, and can overlook a neighbor."
+            )
+            + " This index simplifies the paper's construction, and does not carry its guarantee.",
+            self.tint(search.candidates, FAINT, "candidates"),
+            self.tint(search.solved, CHANGE, "solved exactly").raised(),
+            self.wall.dots(self.places[self.found], RESULT, 30, "circle-open", edge_width=4).named("the answer"),
+            []
+            if self.is_hit
+            else self.wall.dots(self.places[self.nearest], FAULT, 30, "circle-x-open", edge_width=3).named("missed"),
+            line=8,
+        )

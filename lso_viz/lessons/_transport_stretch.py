@@ -1,0 +1,147 @@
+"""How much a tree embedding stretches: over many shifts, and as the dimension grows."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from lso_viz.core.inputs import Floats
+from lso_viz.core.transport import TreeEmbedding, emd
+from lso_viz.core.transport.grid import ShiftedGrid
+from lso_viz.core.transport.matching import l1_lengths
+from lso_viz.figures.chart import Plot, Series, axis, chart
+from lso_viz.figures.palette import CHANGE, INK, group_color
+from lso_viz.figures.panel import Layer
+from lso_viz.figures.plane import rings
+from lso_viz.figures.ratio_rows import RatioRows, log_axis
+from lso_viz.lessons._transport import SIDE_WIDTH, TwoSets, ratios
+from lso_viz.story.lesson import Progress, Run
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.words import number
+
+NAMES = {"indyk": "Indyk", "aik": "AIK", "cjlw": "CJLW"}
+DIMENSIONS = (2, 4, 16, 64, 256)
+RANDOM_POINTS = 32
+SHIFTS_PER_DIMENSION = 8
+
+
+def tree_on(sets: TwoSets, weights: str, seed: int) -> TreeEmbedding:
+    """The tree down to the level that parts all points. Deeper levels would change no distance between them."""
+    depth = max(ShiftedGrid(sets.points, seed, sets.run.root).nesting.depth, 1)
+    return TreeEmbedding(sets.points, weights, seed=seed, bounds=sets.run.root, depth=depth)
+
+
+def estimates(sets: TwoSets, weights: str, seed: int) -> tuple[float, float]:
+    """Tree EMD and Flowtree, under one shift."""
+    tree = TreeEmbedding(sets.points, weights, seed=seed, bounds=sets.run.root)
+    matching = tree.matching(sets.a, sets.b)
+    return float(tree.distances(sets.a[matching.a], sets.b[matching.b]).sum()), matching.cost
+
+
+def stretches(dimension: int, weights: str, shifts: int) -> Floats:
+    """`(shifts, 16)`: tree distance over true distance, for pairs among 32 random points in a cube."""
+    points = np.random.default_rng(dimension).random((RANDOM_POINTS, dimension))
+    a, b = np.split(points, 2)
+    trees = (TreeEmbedding(points, weights, seed=seed, depth=dimension.bit_length() + 9) for seed in range(shifts))
+    return np.array([tree.distances(a, b) for tree in trees]) / l1_lengths(a - b)
+
+
+@cache
+def _by_dimension() -> dict[str, Floats]:
+    return {
+        weights: np.array([stretches(dimension, weights, SHIFTS_PER_DIMENSION).ravel() for dimension in DIMENSIONS])
+        for weights in NAMES
+    }
+
+
+def raise_the_dimension(board: Storyboard, dimension: int) -> None:
+    measured, chosen = _by_dimension(), DIMENSIONS.index(dimension)
+    means = {weights: each.mean(axis=1) for weights, each in measured.items()}
+    highest = 2.5 * means["indyk"].max()
+    across = axis("dimension, d", type="log", tickvals=DIMENSIONS)
+    growth = chart("Mean stretch", across, log_axis("", highest), (0.2, 2.55), (0, math.log10(highest)), 464)
+    rows = RatioRows(
+        f"{RANDOM_POINTS} random points, d = {dimension}",
+        "tree distance ÷ true distance",
+        {f"{NAMES[weights]}: mean {number(means[weights][chosen])}": measured[weights][chosen] for weights in NAMES},
+        SIDE_WIDTH,
+    )
+
+    def curve(weights: str) -> list[Layer]:
+        at, place = np.column_stack([DIMENSIONS, means[weights]]), list(NAMES).index(weights)
+        return [
+            growth.path(at, group_color(place), 3),
+            growth.dots(at, group_color(place), 9),
+            growth.text(at[-1] * (1, 1.25), [NAMES[weights]], INK, 18, "top left", halo=True),
+        ]
+
+    def now(*weightings: str) -> Layer:
+        return rings(growth, [(dimension, means[each][chosen]) for each in weightings], CHANGE).named("this dimension")
+
+    board.chapter("Higher dimensions")
+    board.stage(growth, rows.panel)
+    board.keep(curve("indyk"), curve("cjlw"), rows.layers())
+    board.step(
+        f"Leave the plane, for {RANDOM_POINTS} random points in d dimensions. Indyk's weight d × side allows for points "
+        f"in opposite corners of a cell, so its stretch grows with d: {number(means['indyk'][chosen])} at d = "
+        f"{dimension}. CJLW's is {number(means['cjlw'][chosen])}.",
+        now("indyk", "cjlw"),
+        line=4,
+    )
+    factor = TreeEmbedding(np.zeros((RANDOM_POINTS, dimension)), "aik").factor
+    board.step(
+        "But points many sides apart almost never share a shifted cell. So AIK weighs λ × side, where λ is a logarithm "
+        "of the number of points, or d if that is less. "
+        + (
+            f"Here λ = {number(factor)}, the stretch is {number(means['aik'][chosen])}, and the price is a tiny risk of "
+            "shrinking a distance."
+            if factor < dimension
+            else f"At d = {dimension} that is Indyk's tree again; raise the dimension to see them part."
+        ),
+        curve("aik"),
+        now("aik"),
+        line=4,
+    )
+
+
+def shift_again_and_again(run: Run, progress: Progress) -> list[Plot]:
+    sets = TwoSets(run)
+    shifts, rounds, true = 120 if sets.size <= 50 else 30, [], emd(sets.a, sets.b)
+    for seed in range(shifts):
+        rounds.append([estimates(sets, "indyk", seed)[0], *estimates(sets, "cjlw", seed)])
+        progress(0.6 * (seed + 1) / shifts)
+    ascending, shares = np.sort(ratios(rounds, true), axis=0).T, 100 * np.arange(1, shifts + 1) / shifts
+    dimensions, means = 2 ** np.arange(1, 9), []
+    for done, dimension in enumerate(dimensions.tolist(), 1):
+        means.append([stretches(dimension, weights, 10).mean() for weights in NAMES])
+        progress(0.6 + 0.4 * done / len(dimensions))
+    indyk, aik, cjlw = means[-1]
+    return [
+        Plot(
+            f"Your sets under {shifts} shifts. On average Indyk gives {number(ascending[0].mean())} times EMD, CJLW "
+            f"{number(ascending[1].mean())} and Flowtree {number(ascending[2].mean())}. The least ratio of all is "
+            f"{number(ascending.min())}.",
+            axis("shifts, from best to worst (%)"),
+            axis("estimate ÷ EMD", type="log"),
+            [
+                *(
+                    Series(name, shares, each)
+                    for name, each in zip(("Indyk", "CJLW", "Flowtree"), ascending, strict=True)
+                ),
+                Series("never below EMD", [0, 100], [1, 1], True),
+            ],
+        ),
+        Plot(
+            f"On {RANDOM_POINTS} random points in 256 dimensions the mean stretch is {number(indyk)} for Indyk, "
+            f"{number(aik)} for AIK and {number(cjlw)} for CJLW. The dashed line shows a slope, not a bound.",
+            axis("dimension, d", type="log"),
+            axis("mean stretch", type="log"),
+            [
+                *(
+                    Series(name, dimensions, each)
+                    for name, each in zip(NAMES.values(), np.transpose(means), strict=True)
+                ),
+                Series("proportional to d", dimensions, indyk * dimensions / dimensions[-1], True),
+            ],
+        ),
+    ]

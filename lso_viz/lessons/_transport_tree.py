@@ -1,0 +1,129 @@
+"""A tree embedding's paths as a drawing: its cells in the plane, and its nodes beside them."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lso_viz.core.inputs import Floats, Ints
+from lso_viz.core.transport import TreeEmbedding
+from lso_viz.figures.matchings import set_marks
+from lso_viz.figures.palette import CHANGE, FAINT, INK, STRUCTURE
+from lso_viz.figures.panel import Layer, Panel
+from lso_viz.figures.plane import shorten, squares
+from lso_viz.figures.tree import TreeDrawing
+from lso_viz.lessons._transport import SIDE_WIDTH
+from lso_viz.story.lesson import Run
+from lso_viz.story.words import counted, number
+
+MOST_NAMED_LEAVES = 16
+MOST_NAMED_NODES = 1000
+MOST_LABELED_LEVELS = 12
+
+
+class DrawnTree:
+    """The nodes above some of a table's `rows`, which lie in the root cell. They are numbered level by level.
+
+    `nodes[level, i]` is the node above `rows[i]`. Its last level holds the points themselves.
+    """
+
+    def __init__(self, run: Run, tree: TreeEmbedding, rows: Ints, plane: Panel, title: str) -> None:
+        self.run, self.rows, self.plane, self.depth = run, rows, plane, tree.depth
+        self.points = points = run.points[rows]
+        nesting, self._paths = tree.grid.nest(points), tree.paths(points)
+        self.order = nesting.order
+        keys = self._paths.keys[:, self.order]
+        is_first = np.ones((self.depth + 2, len(rows)), dtype=bool)
+        is_first[0, 1:], is_first[1:, 1:] = False, keys[:, 1:] != keys[:, :-1]
+        along = is_first.cumsum().reshape(is_first.shape) - 1
+        self.nodes: Ints = along[:, self.order.argsort()]
+        self.level, start = np.nonzero(is_first)
+        self.first = self.order[start]  # a point in each node
+        self.parent = np.where(self.level > 0, along[self.level - 1, start], -1)
+        sizes = np.bincount(along.ravel())
+        self.drawing = TreeDrawing(
+            self.parent, self.level, start, start + sizes, title, SIDE_WIDTH, rows=self.depth + 1
+        )
+        # The lowest row is no level of cells, and needs room for names under it.
+        panel = self.drawing.panel
+        ticks = {"tickvals": [tick for tick in panel.y_axis["tickvals"] if tick <= self.depth]}
+        self.drawing.panel = replace(
+            panel, y_range=(1.07 * (self.depth + 1), panel.y_range[1]), y_axis=panel.y_axis | ticks
+        )
+        self.panel, self.at = self.drawing.panel, self.drawing.at
+        self.cells = np.flatnonzero(self.level <= self.depth)
+        self.sides = tree.grid.side(self.level[self.cells])
+        self._seen = self.cells[self.sides > np.ptp(plane.x_range) / 200]
+        self.corners = np.full((len(self.cells), 2), np.nan)
+        self.corners[self._seen] = tree.grid.corners(points[self.first[self._seen]], self.level[self._seen])
+        self.in_omega = np.append(False, self._paths.in_omega[self.level[1:] - 1, self.first[1:]])
+        self.names = [
+            f"Level {level}, side {run.length(side)}: {counted(size, 'point')}"
+            for level, side, size in zip(self.level, self.sides[:MOST_NAMED_NODES], sizes, strict=False)
+        ]
+
+    def weights(self, tree: TreeEmbedding) -> Floats:
+        """The weight of the edge up from each node, under any weighting of this same tree."""
+        return np.append(0, tree.paths(self.points).weights[self.level[1:] - 1, self.first[1:]])
+
+    def route(self, i: int, j: int) -> Ints:
+        """The nodes whose edges lie between two points."""
+        pair = self.nodes[:, [i, j]]
+        return np.asarray(pair[pair[:, 0] != pair[:, 1]].T.ravel())
+
+    def distances(self, weights: Floats, first: Ints, second: Ints) -> Floats:
+        """The table of path lengths between two lists of points, by adding up the edges as drawn."""
+        total = np.zeros((len(first), len(second)))
+        for nodes in self.nodes[:0:-1]:
+            above_first, above_second = nodes[first, None], nodes[second]
+            total += (above_first != above_second) * (weights[above_first] + weights[above_second])
+        return total
+
+    def visible(self, nodes: ArrayLike) -> Ints:
+        """Those of `nodes` that are cells large enough to see."""
+        return np.intersect1d(np.asarray(nodes, dtype=np.int64), self._seen)
+
+    def outlines(self, nodes: ArrayLike, color: str = STRUCTURE, width: float = 1.2, fill: str | None = None) -> Layer:
+        shown = self.visible(nodes)
+        thickness = width / (1 + self.drawing.is_crowded)
+        return squares(self.plane, self.corners[shown], self.sides[shown], fill, color, thickness)
+
+    def grown(self, nodes: Ints, color: str = STRUCTURE) -> list[Layer]:
+        """Some cells, in the plane and in the tree."""
+        shown = self.visible(nodes)
+        return [
+            self.outlines(shown, color).linked("cell", shown),
+            self.drawing.edges(nodes, color),
+            self.drawing.nodes(
+                shown if self.drawing.is_crowded else nodes, color, grow=-4 * (not self.drawing.is_crowded)
+            ),
+        ]
+
+    def stalks(self, color: str = FAINT) -> Layer:
+        """The points' own edges."""
+        return self.drawing.edges(np.unique(self.nodes[-1]), color)
+
+    def hanging(self, size: int) -> list[Layer]:
+        """The leaves, where the first `size` rows are set A and the next as many are set B."""
+        at = self.at[self.nodes[-1]]
+        mark = min(self.drawing.node_size + 2, 13)
+        layers = [
+            set_marks(self.panel, at[:size], "A", mark).linked("point", self.rows[:size]),
+            set_marks(self.panel, at[size : 2 * size], "B", mark).linked("point", self.rows[size : 2 * size]),
+        ]
+        if len(self.rows) <= MOST_NAMED_LEAVES:
+            named = np.unique(self.nodes[-1, : 2 * size], return_index=True)[1]
+            words = [shorten(self.run.names[row], 52 // len(self.rows)) for row in self.rows[named]]
+            layers.append(self.panel.text(at[named] * (1, 1.05), words, INK, 16))
+        return layers
+
+    def lit(self, nodes: ArrayLike, color: str = CHANGE) -> Layer:
+        return self.drawing.edges(nodes, color, 4).raised()
+
+    def labels(self, nodes: Ints, values: Floats) -> list[Layer]:
+        """A number on each of some edges, if the tree is low enough."""
+        middles = (self.at[nodes] + self.at[self.parent[nodes]]) / 2
+        words = [f" {number(value, 2)}" for value in values]
+        return [self.panel.text(middles, words, INK, 17, "middle right", bold=True, halo=True)] * (
+            self.depth <= MOST_LABELED_LEVELS
+        )

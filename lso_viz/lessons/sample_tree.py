@@ -1,0 +1,300 @@
+"""A sample Ω lends data-dependent weights to points it has never seen. Then a search by EMD."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from lso_viz.core.inputs import Floats
+from lso_viz.core.transport import TreeEmbedding, emd_matching
+from lso_viz.core.transport.grid import ShiftedGrid
+from lso_viz.core.transport.matching import nearest_in
+from lso_viz.data.shapes import digit_sets
+from lso_viz.data.shipped import digits
+from lso_viz.data.tables import PointTable
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, INK, RESULT, STRUCTURE
+from lso_viz.figures.plane import crosses, dot_size, plane, rings
+from lso_viz.lessons._quadtrees import CITIES, example
+from lso_viz.lessons._transport import (
+    DIGIT_ROOT,
+    EMD_PAPER,
+    LATTICES,
+    ROUNDING,
+    UNEVEN_CLUSTERS,
+    TwoSets,
+    ratio,
+    ratios,
+    two_sets_table,
+)
+from lso_viz.lessons._transport_distortion import MOST_A_SIDE, sample_rows, walk_away
+from lso_viz.lessons._transport_journey import Journey, omega_marks
+from lso_viz.lessons._transport_search import CANDIDATES, COLLECTION, QUERIES, DigitSearch
+from lso_viz.lessons._transport_tree import MOST_LABELED_LEVELS, DrawnTree
+from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
+from lso_viz.story.settings import SEED, Number, Place, Switch
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.walkthrough import Check, Question, Walkthrough
+from lso_viz.story.words import counted, listed, number
+
+SAMPLED, SMALL, BETWEEN = RESULT, STRUCTURE, CHANGE
+
+PSEUDOCODE = (
+    "Ω ← a random sample of the data",
+    "shift a quadtree at random",
+    "edge down to v, if v holds some of Ω:",
+    "  mean distance within Ω (CJLW)",
+    "else: λ × side(v) (AIK)",
+    "search: turn sets into ℓ₁ vectors,",
+    "  hash them to find candidates,",
+    "  and rerank those by exact EMD",
+)
+
+
+class Story:
+    def __init__(self, run: Run, size: int, seed: int, no_fallback: bool) -> None:
+        self.run, self.board, self.sets = run, Storyboard(run, *PSEUDOCODE), TwoSets(run, MOST_A_SIDE)
+        sets = self.sets
+        self.sampled = sample_rows(sets, size, seed)
+        self.omega = run.points[self.sampled]
+        self.best = emd_matching(sets.a, sets.b)
+        rows = np.concatenate([sets.rows, self.sampled])
+        # One level more than parts the points, to show cells that are smaller than a pair.
+        depth = ShiftedGrid(run.points[rows], seed, run.root).nesting.depth + 1
+        self.tree = TreeEmbedding(sets.points, "sample", self.omega, seed, bounds=run.root, depth=depth)
+        if no_fallback:
+            self.tree.factor = 0
+        self.plane = plane(run.root)
+        self.drawn = DrawnTree(run, self.tree, rows, self.plane, "The SampleTree")
+        self.weights = self.drawn.weights(self.tree)
+        self.board.names["cell"] = self.drawn.names
+
+    def sample(self) -> None:
+        board, sets, drawn = self.board, self.sets, self.drawn
+        board.stage(self.plane, drawn.panel)
+        ours = np.unique(drawn.nodes[:-1, : 2 * sets.size])
+        before = drawn.grown(ours, FAINT), drawn.drawing.edges(drawn.nodes[-1, : 2 * sets.size], FAINT)
+        board.keep(sets.marks(self.plane, "other data"), drawn.hanging(sets.size), before)
+        board.step(
+            "CJLW's weights need the points in advance, and stretch more as those grow in number. But a search has many "
+            f"sets, and unknown queries. How should this tree be weighted?{sets.told}"
+        )
+        board.chapter("Sample")
+        board.drop(before)
+        board.keep(
+            drawn.grown(drawn.cells, FAINT),
+            drawn.stalks(),
+            omega_marks(self.plane, self.omega, dot_size(len(self.omega)) + 4).linked("point", self.sampled),
+            omega_marks(
+                drawn.panel, drawn.at[drawn.nodes[-1, 2 * sets.size :]], min(drawn.drawing.node_size + 3, 15)
+            ).linked("point", self.sampled),
+        )
+        source = "the rest of the data" if len(sets.others) else "A and B, as there is no other data"
+        board.step(
+            f"Draw a small random sample Ω: {counted(len(self.omega), 'point')} from {source}. In a search, Ω is the "
+            "points of a few random sets. Being random, it tends to lie where most of the data lies.",
+            line=1,
+        )
+        deepest = drawn.in_omega[drawn.nodes[:, : 2 * sets.size]].sum(axis=0)
+        board.ask(
+            Question(
+                "Click the point of A or B that shares the smallest cell with a point of Ω.",
+                sets.rows[deepest == deepest.max()].tolist(),
+                f"{listed(self.run.names, [sets.rows[deepest.argmax()]])} stays with Ω down to level "
+                f"{min(deepest.max(), drawn.depth)}, so its path gets the most data-dependent weights.",
+                kind="point",
+            )
+        )
+
+    def weigh(self) -> None:
+        run, board, drawn = self.run, self.board, self.drawn
+        sampled, rest = np.flatnonzero(drawn.in_omega), np.flatnonzero(~drawn.in_omega)[1:]
+        path = drawn.nodes[1:, int(drawn.in_omega[drawn.nodes[:, : 2 * self.sets.size]].sum(axis=0).argmax())]
+        known, unknown = path[drawn.in_omega[path]], path[~drawn.in_omega[path]]
+        board.chapter("Hybrid weights")
+        green = [
+            drawn.lit(sampled, SAMPLED).named("weighted by Ω"),
+            drawn.outlines(sampled, SAMPLED, 1.5).raised(),
+        ]
+        board.step(
+            f"{counted(len(sampled), 'edge has', 'edges have')} a point of Ω below. Each gets CJLW's weight, from Ω alone: "
+            "the mean distance between Ω's points in the cell below and in the cell above. The numbers follow one "
+            "point's path.",
+            green,
+            drawn.labels(known, self.weights[known]),
+            line=4,
+        )
+        board.cover(self.plane)
+        board.step(
+            (
+                "Ω says nothing about any other cell. Its edge falls back on AIK's weight, λ × side, with λ = 2 in the "
+                "plane. So every point has a place, even one that arrives later."
+                if self.tree.factor
+                else "Ω says nothing about any other cell, and with no fallback its edge weighs 0."
+            )
+            + (
+                f" Here {counted(len(rest), 'edge is', 'edges are')} of this kind."
+                if len(rest)
+                else " Here Ω is everywhere."
+            )
+            + (
+                f" The numbered path weighs {run.length(self.weights[path].sum())}."
+                * (drawn.depth <= MOST_LABELED_LEVELS)
+            ),
+            green,
+            drawn.lit(rest).named("weighted by side"),
+            drawn.labels(path, self.weights[path]),
+            drawn.outlines(unknown, CHANGE, 2),
+            line=5,
+        )
+
+    def sort_the_edges(self) -> None:
+        run, board, sets, drawn, best = self.run, self.board, self.sets, self.drawn, self.best
+        paths = drawn.nodes[1:-1, best.a]
+        is_small = ~drawn.in_omega[paths] & (drawn.sides[paths] <= best.lengths)
+        is_between = ~drawn.in_omega[paths] & ~is_small
+        pair = int(is_between.sum(axis=0).argmax())
+        i, j, gap, path = int(best.a[pair]), int(best.b[pair]), best.lengths[pair], paths[:, pair]
+        (reach,), (nearest,) = nearest_in(sets.a[[i]], self.omega)
+        small, between = np.append(path[is_small[:, pair]], drawn.nodes[-1, i]), path[is_between[:, pair]]
+        kinds = [
+            (
+                small[~drawn.in_omega[small]],
+                SMALL,
+                "small",
+                f"Follow {sets.names(i)} up the tree. Its partner {sets.names((), j)} is {run.length(gap)} away. First "
+                "come cells no wider than that. The two will often be cut apart here, but these edges are light: "
+                "together a few times their distance.",
+            ),
+            (
+                path[drawn.in_omega[path]],
+                SAMPLED,
+                "shared with Ω",
+                f"The nearest point of Ω is {run.length(reach)} away. Cells much wider than that usually hold it too, so "
+                "their edges have Ω's weights, which stretch little.",
+            ),
+            (
+                between,
+                BETWEEN,
+                "in between",
+                f"Between lie cells wider than the pair but without Ω: {len(between)} here. Each may cut the pair, and "
+                "then overcharges. Sides double, so expect about log₂(distance to Ω ÷ distance to the partner) of them"
+                + (f", which is {number(max(np.log2(ratio(reach, gap)), 0), 2)}." if gap and reach else "."),
+            ),
+        ]
+        shown = [
+            rings(self.plane, [sets.a[i], sets.b[j]], INK, 20),
+            self.plane.segments(sets.a[i], self.omega[nearest], INK, 1.5, "dot"),
+        ]
+        board.chapter("Three kinds of edge")
+        for nodes, color, legend, told in kinds:
+            shown += [drawn.lit(nodes, color).named(legend), drawn.outlines(nodes, color, 3).raised(2)]
+            board.step(told, shown, line=3)
+
+    def check(self, search: DigitSearch) -> None:
+        run, drawn, weights = self.run, self.drawn, self.weights
+        every = np.arange(len(drawn.points))
+        true = cdist(drawn.points, drawn.points, "cityblock")
+        stretch = np.where(true > 0, ratios(drawn.distances(weights, every, every), true), np.inf)
+        pair = list(divmod(int(stretch.argmin()), len(every)))
+        tightest = float(stretch.min()) if true.any() else 1.0
+        means_hold = np.allclose(weights[drawn.in_omega], self.plain_means(true)[drawn.in_omega], ROUNDING, 0)
+        holds = tightest >= 1 - ROUNDING and means_hold
+        self.board.stage(self.plane, drawn.panel)
+        self.board.check(
+            Check(
+                "No distance shrinks, and the search finds the nearest set.",
+                f"stretch ≥ 1; EMD {number(search.least)}",
+                f"least {number(tightest)}; EMD {number(search.distance)}" + "; a wrong weight" * (not means_hold),
+                holds and search.is_hit,
+            ),
+            f"Back to the tree. Of all pairs among A, B and Ω, {listed(run.names, drawn.rows[pair])} are stretched least, "
+            f"by a factor of {number(tightest)}. Ω's weights {'equal' if means_hold else 'differ from'} the means over all "
+            f"pairs, and the search {'found' if search.is_hit else 'missed'} the nearest digit.",
+            rings(self.plane, drawn.points[pair], BOUND).named("the least stretched pair"),
+            drawn.lit(drawn.route(*pair), BOUND),
+            guilty=[] if holds else crosses(self.plane, drawn.points[pair]),
+        )
+
+    def plain_means(self, true: Floats) -> Floats:
+        """For each node that holds some of Ω, its weight by the definition."""
+        start = 2 * self.sets.size
+        nodes, among = self.drawn.nodes[:, start:], true[start:, start:]
+        means = np.zeros(len(self.weights))
+        for above, below in pairwise(nodes):
+            together = above[:, None] == above
+            to_parent = (among * together).sum(axis=1) / together.sum(axis=1)
+            means[below] = np.bincount(below, to_parent)[below] / np.bincount(below)[below]
+        return means
+
+
+def build(
+    run: Run, omega: int, handle: tuple[float, float] | None, query: int, seed: int, no_fallback: bool
+) -> Walkthrough:
+    story = Story(run, omega, seed, no_fallback)
+    story.sample()
+    story.weigh()
+    story.sort_the_edges()
+    journey = Journey(story.board, story.sets, story.omega, handle)
+    journey.travel()
+    journey.two_cases()
+    search = DigitSearch(story.board, query)
+    search.ask()
+    search.hash()
+    search.rerank()
+    story.check(search)
+    return story.board.finish(
+        "A small sample gives data-dependent weights to points it has never seen, the better the nearer they lie. That "
+        "improves search by EMD from a factor of log² s to about log s. Whether a constant factor is possible is open, "
+        "as is a sketch with one.",
+        story.drawn.lit(np.flatnonzero(story.drawn.in_omega), SAMPLED).named("weighted by Ω"),
+        code=f"""
+from lso_viz.data.shapes import digit_sets
+
+{story.sets.code}
+omega = points[{story.sampled.tolist()}]
+tree = lso_viz.TreeEmbedding(np.vstack([a, b]), "sample", omega, seed={seed}, bounds=bounds)
+print("tree EMD:", tree.emd(a, b), "EMD:", lso_viz.emd(a, b), "Chamfer:", lso_viz.chamfer(a, omega))
+
+index = lso_viz.EmdIndex(digit_sets()[:{COLLECTION}], candidates={CANDIDATES})
+print("nearest digit:", index.query(digit_sets()[{COLLECTION + query}]))
+""",
+    )
+
+
+def _zeros() -> PointTable:
+    a, b, *more = digit_sets()[[0, 10, 20, 30, 36], ::2]
+    return two_sets_table(a, b, digits().note, more)
+
+
+LESSON = Lesson(
+    name="sample-tree",
+    number=17,
+    title="SampleTree and search",
+    summary="Weight the tree by a small sample, so that it takes any point. Then search shapes by EMD.",
+    statement=r"Among $n$ sets of $s$ points, a set within $\tilde O(\log s / \varepsilon)$ times the least EMD can be "
+    r"found in about $n^\varepsilon$ time and $n^{1+\varepsilon}$ space. For vectors in $\ell_1$, those costs buy a factor "
+    r"of $O(1/\varepsilon)$; the rest is the tree's stretch.",
+    paper=EMD_PAPER,
+    build=build,
+    presets=[
+        example("near-sample", "Two sets among others", "near_sample"),
+        example("one-point", "Bad case: a sample of one", "near_sample", omega=1),
+        UNEVEN_CLUSTERS,
+        LATTICES,
+        Preset("digits", "Five handwritten zeros", _zeros, {"omega": 16}, DIGIT_ROOT),
+        CITIES,
+    ],
+    settings=[
+        Number("omega", "Size of Ω", "How many points to sample, if there are that many.", 8, low=1, high=200),
+        Place("handle", "A and B moved to", "Drag the handle in the zoomed-out plane."),
+        Number("query", "Query digit", "Which unseen digit to search for.", 0, low=0, high=QUERIES - 1),
+        SEED,
+        Switch("no_fallback", "No AIK weights", "In the drawn tree, edges without Ω weigh nothing.", breaks=True),
+    ],
+    experiment=Experiment(
+        "walk away from the sample",
+        "Move A and B to many places, under many shifts and with samples of several sizes. How does the distortion grow?",
+        walk_away,
+    ),
+    least=2,
+)

@@ -1,0 +1,398 @@
+"""A randomly shifted quadtree gets weights, is matched bottom-up, and turns each set into an ℓ₁ vector."""
+
+import math
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from lso_viz.core.inputs import Floats
+from lso_viz.core.transport import Matching
+from lso_viz.core.transport.matching import all_distances, cheapest
+from lso_viz.figures.matchings import CostBoard, opposed_bars, set_marks
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, RESULT, SECOND, SHADE, STRUCTURE, wash
+from lso_viz.figures.panel import Layer
+from lso_viz.figures.plane import crosses, grid_lines, plane, rings, squares
+from lso_viz.figures.ratio_rows import RatioRows
+from lso_viz.lessons._quadtrees import CITIES, example
+from lso_viz.lessons._transport import (
+    LATTICES,
+    ROUNDING,
+    SIDE_WIDTH,
+    TWO_DIGITS,
+    UNEVEN_CLUSTERS,
+    TwoSets,
+    ratio,
+    ratios,
+)
+from lso_viz.lessons._transport_stretch import (
+    DIMENSIONS,
+    NAMES,
+    estimates,
+    raise_the_dimension,
+    shift_again_and_again,
+    tree_on,
+)
+from lso_viz.lessons._transport_tree import DrawnTree
+from lso_viz.story.lesson import Experiment, Lesson, Run
+from lso_viz.story.settings import SEED, Choice, Switch
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.walkthrough import Check, Question, Walkthrough
+from lso_viz.story.words import counted, number
+
+MOST_LEVEL_STEPS = 7
+MOST_SPOKES = 60
+MOST_BARS = 1500
+
+PSEUDOCODE = (
+    "shift a large root cell at random",
+    "halve cells until all points part",
+    "weight each edge, down to a cell v:",
+    "  d × side(v), or a mean distance",
+    "for each node, deepest first:",
+    "  pair off A with B; pass the rest up",
+    "f(A)[v] ← weight(v) × |A ∩ v|",
+    "Flowtree: same pairs, true distances",
+)
+
+
+class Story:
+    def __init__(self, run: Run, weights: str, seed: int, ignore_cells: bool) -> None:
+        self.run, self.board, self.sets = run, Storyboard(run, *PSEUDOCODE), TwoSets(run)
+        sets, self.chosen, self.seed, self.ignore_cells = self.sets, weights, seed, ignore_cells
+        self.trees = {name: tree_on(sets, name, seed) for name in ("indyk", "cjlw")}
+        self.tree, self.plane = self.trees[weights], plane(run.root)
+        self.drawn = drawn = DrawnTree(run, self.tree, sets.rows, self.plane, "The tree")
+        self.weights = {name: drawn.weights(tree) for name, tree in self.trees.items()}
+        self.true = all_distances(sets.a, sets.b)
+        self.best = cheapest(self.true)
+        self.in_tree = drawn.distances(self.weights[weights], *np.arange(2 * sets.size).reshape(2, -1))
+        self.matching: Matching = self.tree.matching(sets.a, sets.b)
+        if ignore_cells:
+            a, b = drawn.order[drawn.order < sets.size], drawn.order[drawn.order >= sets.size] - sets.size
+            self.matching = Matching(a, b, self.true[a, b])
+        self.above_a, self.above_b = drawn.nodes[:, self.matching.a], drawn.nodes[:, sets.size + self.matching.b]
+        self.meeting_level = (self.above_a == self.above_b).sum(axis=0) - 1
+        self.paid = self.in_tree[self.matching.a, self.matching.b]
+        self.board.names["cell"] = drawn.names
+
+    def shift(self) -> None:
+        run, board, sets, root = self.run, self.board, self.sets, self.tree.grid.root
+        wide = plane(root, "Zoomed out", editable=False)
+        board.stage(self.plane, wide)
+        board.keep(
+            sets.marks(self.plane),
+            squares(wide, run.root.low, run.root.side, SHADE, FAINT),
+            [set_marks(wide, at, name, 6) for at, name in ((sets.a, "A"), (sets.b, "B"))],
+        )
+        board.step(
+            "Exact EMD is slow, and it gives no way to index a set. On a tree, matching is easy. Can a tree's path "
+            f"lengths stand in for the distances between these points?{sets.told}"
+        )
+        board.chapter("The shifted tree")
+        board.step(
+            f"Put a much larger square around the points, of side {run.length(root.side)}, and shift it by a random "
+            "amount on each axis. Any grid cuts between some close points. The shift makes that unlikely for "
+            "any one pair.",
+            squares(wide, root.low, root.side, color=CHANGE, width=3).named("the root cell"),
+            grid_lines(wide, root.low, root.side, 4, FAINT),
+            wide.segments(root.low, run.root.low, INK, 2, "dot").named("the shift"),
+            line=1,
+        )
+
+    def split(self) -> None:
+        run, board, drawn = self.run, self.board, self.drawn
+        board.stage(self.plane, drawn.panel)
+        for levels in np.array_split(np.arange(1, drawn.depth + 1), min(drawn.depth, MOST_LEVEL_STEPS)):
+            last = int(levels[-1])
+            new, old = np.flatnonzero(np.isin(drawn.level, levels)), np.flatnonzero(drawn.level < levels[0])
+            cells, before = (int((drawn.level == level).sum()) for level in (last, levels[0] - 1))
+            told = (
+                f"Level {last} halves the cells"
+                if len(levels) == 1
+                else f"Levels {levels[0]} to {last} halve the cells"
+            )
+            told += f" to side {run.length(float(self.tree.grid.side(last)))}. "
+            if cells == before:
+                told += "No cut falls between points, so each node gets one child. Such edges count too."
+            else:
+                told += f"The points now lie in {cells:,} cells, and each of those is a node."
+            if last == drawn.depth:
+                told += " No two different points share a cell any more."
+            board.step(
+                told, drawn.grown(old), [each.raised().named("new") for each in drawn.grown(new, CHANGE)], line=2
+            )
+        board.keep(drawn.grown(drawn.cells), drawn.stalks(STRUCTURE), drawn.hanging(self.sets.size))
+
+    def weigh(self) -> None:
+        run, board, sets, drawn, best = self.run, self.board, self.sets, self.drawn, self.best
+        indyk, cjlw = self.weights.values()
+        lengths = drawn.distances(indyk, best.a, sets.size + best.b).diagonal()
+        stretch = ratios(lengths, best.lengths)
+        pair = int(stretch.argmax())
+        i, j, true = int(best.a[pair]), int(best.b[pair]), best.lengths[pair]
+        board.chapter("Weights")
+        leftmost = drawn.nodes[1:, drawn.order[0]]
+        board.step(
+            "Hang each point below its cell. Indyk's weight for an edge is d × the side of the cell below, with d = 2 "
+            "here: the farthest that two points in that cell can be apart. A point's own edge stands for all further "
+            "halvings.",
+            drawn.lit(leftmost).named("weights by level"),
+            drawn.labels(leftmost, indyk[leftmost]),
+            sets.links(self.plane, best, RESULT).named("the true optimum"),
+            line=4,
+        )
+        worst = stretch >= stretch[pair] * (1 - ROUNDING)
+        board.ask(
+            Question(
+                "Which of the joined pairs does the tree stretch by the largest factor? Click one of its points.",
+                [*sets.rows_a[best.a[worst]].tolist(), *sets.rows_b[best.b[worst]].tolist()],
+                f"For their distance, {sets.names(i, j)} meet highest in the tree: a factor of {number(stretch[pair])}.",
+                kind="point",
+            )
+        )
+        route = drawn.route(i, sets.size + j)
+        shown = [rings(self.plane, [sets.a[i], sets.b[j]]), drawn.lit(route).named("their path")]
+        board.step(
+            f"The tree distance of two points is the weight of the path between them. {sets.names(i, j)} are "
+            f"{run.length(true)} apart, but {run.length(lengths[pair])} in the tree: a stretch of "
+            f"{number(stretch[pair])}. The weights assume that points sit in far corners of their cells.",
+            shown,
+            drawn.labels(route, indyk[route]),
+            line=4,
+        )
+        if not len(route):
+            return
+        node = int(route[0])
+        below, above = (np.flatnonzero((drawn.nodes == each).any(axis=0)) for each in (node, drawn.parent[node]))
+        starts, ends = (sets.points[each.ravel()] for each in np.meshgrid(below[:MOST_SPOKES], above[:MOST_SPOKES]))
+        few = len(below) * len(above) <= MOST_SPOKES
+        board.step(
+            f"CJLW's weights look at the data instead. This edge gets the mean distance from the "
+            f"{counted(len(below), 'point')} in the cell below it to the {len(above):,} in the cell above: "
+            f"{run.length(cjlw[node])}, where Indyk charges {run.length(indyk[node])}.",
+            drawn.outlines([node], CHANGE, 2.5, wash(CHANGE)).named("the cell below"),
+            self.plane.segments(starts, ends, wash(INK, 0.45), 1.2).named("distances averaged") if few else [],
+            drawn.lit([node]),
+            drawn.labels(route[:1], cjlw[route[:1]]),
+            line=4,
+        )
+        board.step(
+            f"On the same path, CJLW's weights add up to {run.length(cjlw[route].sum())}: a stretch of "
+            f"{number(ratio(cjlw[route].sum(), true))}. The path is the mean length of a walk between the two, through "
+            "a random point of each cell, so it is never too short.",
+            shown,
+            drawn.labels(route, cjlw[route]),
+            line=4,
+        )
+
+    def match(self) -> None:
+        run, board, sets, drawn, level = self.run, self.board, self.sets, self.drawn, self.meeting_level
+        meeting = self.above_a[level, np.arange(sets.size)]
+        levels = np.unique(level)[::-1]
+        board.chapter("Match bottom-up")
+        for number_done, batch in enumerate(np.array_split(levels, min(len(levels), MOST_LEVEL_STEPS))):
+            now, earlier = np.flatnonzero(np.isin(level, batch)), np.flatnonzero(level > batch[0])
+            if number_done == 1 and not self.ignore_cells and not drawn.drawing.is_crowded and batch[0] <= drawn.depth:
+                reason = f"It is the deepest node with free points of both sets: {self.pair(now[0])}."
+                answers = meeting[level == batch[0]].tolist()
+                board.ask(Question("Click a node of the tree where the next pair is made.", answers, reason, "cell"))
+            a, b = self.above_a[:, now], self.above_b[:, now]
+            where = (
+                "In shared leaves"
+                if batch[-1] > drawn.depth
+                else f"{'Up to' if len(batch) > 1 else 'At'} level {batch[-1]}"
+            )
+            who = f"{self.pair(now[0])} are paired" if len(now) == 1 else f"{len(now):,} pairs are made"
+            if self.ignore_cells:
+                why = "We ignore the cells, and pair the first leaf of A with the first of B, and so on."
+            elif number_done:
+                why = "Points that found no partner climb on."
+            else:
+                why = "A node pairs off all the A and B below it that it can: sending both higher would only add edges."
+            board.step(
+                f"{why} {where}, {who}, for {run.length(self.paid[now].sum())} by {NAMES[self.chosen]}'s weights."
+                + f" The total, {run.length(self.paid.sum())}, is the tree EMD." * bool(batch[-1] == levels[-1]),
+                sets.links(self.plane, self.matching, RESULT, earlier).named("paired earlier"),
+                sets.links(self.plane, self.matching, CHANGE, now).raised().named("paired now"),
+                drawn.outlines(meeting[now], CHANGE, 2, wash(CHANGE, 0.1)),
+                drawn.lit(np.union1d(a[a != b], b[a != b])),
+                drawn.drawing.nodes(np.unique(meeting[now]), CHANGE, grow=3).raised(3),
+                rings(drawn.panel, drawn.at[[*self.above_a[-1, earlier], *self.above_b[-1, earlier]]], RESULT, 22)
+                if sets.size <= 10
+                else [],
+                line=6,
+            )
+            if not number_done:
+                board.cover(self.plane)
+
+    def pair(self, place: int) -> str:
+        return self.sets.names(self.matching.a[place], self.matching.b[place])
+
+    def embed(self) -> float:
+        run, board, sets, drawn = self.run, self.board, self.sets, self.drawn
+        gap = float(abs(self.tree.embed(sets.a) - self.tree.embed(sets.b)).sum())
+        counts = [np.bincount(side.ravel(), minlength=len(drawn.level)) for side in np.hsplit(drawn.nodes, 2)]
+        f_a, f_b = (each * self.weights[self.chosen] for each in counts)
+        # A node above all the points is the same in both vectors, and would dwarf the rest.
+        shown = np.flatnonzero((counts[0] + counts[1] < 2 * sets.size) | (drawn.level > drawn.depth))[:MOST_BARS]
+        caption = "nodes below the first split" + f" (the first {MOST_BARS:,})" * (len(shown) == MOST_BARS)
+        board.chapter("The ℓ₁ vector")
+
+        def bars(title: str, up: Floats, down: Floats) -> list[Layer]:
+            layers = opposed_bars(title, caption, up[shown], down[shown], shown)
+            board.stage(layers[0].panel, drawn.panel)
+            return layers
+
+        board.step(
+            "Give each set a vector f, with one entry per node: the weight of the edge above it, times the number of "
+            "the set's points below it. Each set's vector is made without looking at the other. Point at a bar to find "
+            "its node.",
+            bars("The vectors f(A) and f(B)", f_a, f_b),
+            line=7,
+        )
+        board.step(
+            "Subtract them. What is left at a node is its surplus of one set, times the weight of the edge that this "
+            f"surplus must cross. So the ℓ₁ distance of the vectors, {run.length(gap)}, is the least cost in the tree, "
+            "found without any matching.",
+            bars("f(A) − f(B)", np.maximum(f_a - f_b, 0), np.maximum(f_b - f_a, 0)),
+            drawn.lit(np.flatnonzero(counts[0] > counts[1]), SECOND).named("surplus of A"),
+            drawn.lit(np.flatnonzero(counts[0] < counts[1]), FIRST).named("surplus of B"),
+            line=7,
+        )
+        return gap
+
+    def flow(self) -> None:
+        run, board, sets, matching, best = self.run, self.board, self.sets, self.matching, self.best
+        rows = {
+            NAMES[name]: tree.distances(sets.a[matching.a], sets.b[matching.b]) for name, tree in self.trees.items()
+        }
+        rows |= {"Flowtree": matching.lengths, "EMD": best.lengths}
+        costs = CostBoard("Estimates of EMD", SIDE_WIDTH, 4, max(each.sum() for each in rows.values()))
+        colors = STRUCTURE, STRUCTURE, CHANGE, RESULT
+        pairs = sets.links(self.plane, matching, CHANGE).named("the tree's pairs")
+        board.chapter("Flowtree")
+        board.stage(self.plane, costs.panel)
+        board.step(
+            f"Flowtree keeps the tree's pairs, but pays their true distances: {run.length(matching.cost)}, against an EMD "
+            f"of {run.length(best.cost)}. It is a real matching, so it is never below EMD. It errs only where a cut "
+            "gave a point the wrong partner.",
+            pairs,
+            sets.links(self.plane, best, wash(RESULT, 0.6), below=True).raised(-1).named("the true optimum"),
+            [
+                costs.bar(place, f"{name}: {run.length(parts.sum())}", parts, colors[place])
+                for place, (name, parts) in enumerate(rows.items())
+            ],
+            line=8,
+        )
+        shifts = 24 if sets.size <= 50 else 8
+        seeds = [self.seed, *(seed for seed in range(shifts) if seed != self.seed)][:shifts]
+        in_tree, flow = ratios([estimates(sets, self.chosen, seed) for seed in seeds], best.cost).T
+        name = NAMES[self.chosen]
+        spread = RatioRows(
+            f"{shifts} shifts", "estimate ÷ EMD", {f"Tree EMD, {name}": in_tree, "Flowtree": flow}, SIDE_WIDTH
+        )
+        board.stage(self.plane, spread.panel)
+        board.step(
+            f"That was one shift. Over {shifts} shifts, {name}'s tree EMD is {number(in_tree.min())} to "
+            f"{number(in_tree.max())} times EMD, with mean {number(in_tree.mean())}; Flowtree's mean is "
+            f"{number(flow.mean())}. The theorems bound the mean. One shift can be far worse: try other seeds.",
+            pairs,
+            spread.layers(),
+            rings(spread.panel, [spread.spots(0)[0], spread.spots(1)[0]]).named("this shift"),
+            line=1,
+        )
+
+    def check(self, gap: float) -> None:
+        run, sets, drawn = self.run, self.sets, self.drawn
+        least = float(self.in_tree[linear_sum_assignment(self.in_tree)].sum())
+        stretch = np.where(self.true > 0, ratios(self.in_tree, self.true), np.inf)
+        i, j = divmod(int(stretch.argmin()), sets.size)
+        tightest = ratio(self.in_tree[i, j], self.true[i, j])
+        agree = all(math.isclose(value, least, rel_tol=ROUNDING) for value in (self.paid.sum(), gap))
+        guilty = np.array([sets.a[i], sets.b[j]])
+        # A wasteful pair leaves a cell that another point enters.
+        apart = self.above_a != self.above_b
+        wasteful = (apart & np.isin(self.above_a, self.above_b[apart])).any(axis=0)
+        if wasteful.any():
+            guilty = np.array([sets.a[self.matching.a[wasteful.argmax()]], sets.b[self.matching.b[wasteful.argmax()]]])
+        self.board.stage(self.plane, drawn.panel)
+        self.board.check(
+            Check(
+                "Matching and vectors give the tree's optimum. No distance shrinks.",
+                f"{number(least)} twice; stretch ≥ 1",
+                f"{number(self.paid.sum())}, {number(gap)}; least {number(tightest)}",
+                agree and tightest >= 1 - ROUNDING,
+            ),
+            f"An assignment solver, given all the path lengths, finds {run.length(least)}. Our matching costs "
+            f"{run.length(self.paid.sum())}, and the vectors are {run.length(gap)} apart. The least stretched pair, "
+            f"{sets.names(i, j)}, has a factor of {number(tightest)}.",
+            rings(self.plane, [sets.a[i], sets.b[j]], BOUND).named("the least stretched pair"),
+            drawn.lit(drawn.route(i, sets.size + j), BOUND),
+            guilty=[crosses(self.plane, guilty), self.plane.path(guilty, FAULT, 2).raised(6)],
+        )
+
+
+def build(run: Run, weights: str, dimension: int, seed: int, ignore_cells: bool) -> Walkthrough:
+    story = Story(run, weights, seed, ignore_cells)
+    story.shift()
+    story.split()
+    story.weigh()
+    story.match()
+    gap = story.embed()
+    story.flow()
+    raise_the_dimension(story.board, dimension)
+    story.check(gap)
+    story.board.results["matching"] = story.sets.columns(story.matching) | {"tree distance": story.paid.tolist()}
+    return story.board.finish(
+        "A random tree turns EMD into an ℓ₁ distance between vectors, at the price of some stretch. CJLW's weights "
+        "stretch least, but they need the points in advance. The next lesson lifts that restriction.",
+        story.sets.links(story.plane, story.matching, RESULT).named("the tree's pairs"),
+        code=f"""
+{story.sets.code}
+tree = lso_viz.TreeEmbedding(np.vstack([a, b]), "{weights}", seed={seed}, bounds=bounds)
+print("tree EMD:", tree.emd(a, b))
+print("distance of the vectors:", abs(tree.embed(a) - tree.embed(b)).sum())
+print("Flowtree:", tree.matching(a, b).cost, "EMD:", lso_viz.emd(a, b))
+""",
+    )
+
+
+LESSON = Lesson(
+    name="tree-embedding",
+    number=16,
+    title="Tree embeddings",
+    summary="Replace the plane by a random tree. Matching becomes easy, and each set becomes a vector.",
+    statement=r"On a tree, EMD is $\|f(A) - f(B)\|_1$. For $s$ points a side, with $d$ and the spread polynomial in $s$, "
+    r"the expected stretch is $O(d \log s)$ for Indyk, $O(\log^2 s)$ for AIK and $\tilde O(\log s)$ for CJLW. Only AIK "
+    "can shrink a distance, and rarely does.",
+    paper="Indyk, 2004. Andoni, Indyk and Krauthgamer (AIK), 2008. Chen, Jayaram, Levi and Waingarten (CJLW), 2022. "
+    "Flowtree: Backurs et al., 2020.",
+    build=build,
+    presets=[
+        example("cut-pair", "A cut between close points", "cut_pair"),
+        UNEVEN_CLUSTERS,
+        LATTICES,
+        TWO_DIGITS,
+        CITIES,
+    ],
+    settings=[
+        Choice(
+            "weights",
+            "Weights",
+            "Used for the matching's cost and the vectors.",
+            "indyk",
+            options={"indyk": "Indyk", "cjlw": "CJLW"},
+        ),
+        Choice(
+            "dimension", "Dimension", "Of the random points in the steps on higher dimensions.", 64, options=DIMENSIONS
+        ),
+        SEED,
+        Switch("ignore_cells", "Pair leaves left to right", "Ignore the cells when matching.", breaks=True),
+    ],
+    experiment=Experiment(
+        "many shifts, many dimensions",
+        "Shift the tree over your points many times. Then raise the dimension, on random points.",
+        shift_again_and_again,
+    ),
+    least=2,
+)
