@@ -19,6 +19,6 @@ def digit_sets() -> Floats:
     pixels = (ink[:, None] < shares[:, None] * ink[:, -1, None, None]).sum(axis=2)
     # Multiples of two irrational numbers spread the points of one pixel apart.
     inside = np.arange(pixels.size).reshape(*pixels.shape, 1) * (0.7548776662, 0.5698402910) % 1
-    sets = np.round(np.stack([pixels % 8, 7 - pixels // 8], axis=2) + 0.1 + 0.8 * inside, 2)
+    sets: Floats = np.round(np.stack([pixels % 8, 7 - pixels // 8], axis=2) + 0.1 + 0.8 * inside, 2)
     sets.flags.writeable = False
     return sets

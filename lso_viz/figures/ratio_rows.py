@@ -40,7 +40,7 @@ class RatioRows:
     def layers(self) -> list[Layer]:
         panel, numbers = self.panel, np.arange(len(self._rows))
         means = np.column_stack([[each.mean() for each in self._rows.values()], numbers])
-        spots = np.vstack([self.spots(row) for row in numbers])
+        spots = np.vstack([self.spots(row) for row in numbers.tolist()])
         labels = np.column_stack([np.ones(len(numbers)), numbers + 0.18])
         return [
             panel.segments([1, 0], [1, len(numbers)], BOUND, 2, "dash").named("no stretch"),

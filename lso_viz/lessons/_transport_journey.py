@@ -75,9 +75,10 @@ class Journey:
             self.plot.path(self.trend, STRUCTURE, 2.5).named("mean of all directions"),
         )
         board.step(
-            f"Drag the handle to move A and B together. Chamfer is now {run.length(chamfer(a + self.offset, self.omega))}, "
-            f"and the distortion {number(after)}. The extension lemma says that distortion grows at most with the "
-            "logarithm of Chamfer ÷ EMD. Its constants are hidden, so look for a trend."
+            "Drag the handle to move A and B together. Chamfer is now "
+            f"{run.length(chamfer(a + self.offset, self.omega))}, and the distortion {number(after)}. The extension "
+            "lemma says that distortion grows at most with the logarithm of Chamfer ÷ EMD. Its constants are hidden, "
+            "so look for a trend."
         )
 
     def two_cases(self) -> None:

@@ -21,7 +21,7 @@ from lso_viz.story.words import counted, number
 
 COLLECTION = 600
 WALL_COLUMNS = 30
-CANDIDATES = 100
+CANDIDATES = 120
 QUERIES = 100  # the digits after the collection
 TABLES_SHOWN = 10
 CARDS = 12
@@ -74,7 +74,7 @@ class DigitSearch:
         )
 
     def hash(self) -> None:
-        code, prefix = self.search.code, self.search.prefix
+        code = self.search.code
         table = sheet(f"The query's codes: {TABLES_SHOWN} of {len(code)} tables", 464, STAGE_HEIGHT)
         heights, half = 30 + 43 * np.arange(TABLES_SHOWN), np.array([20, 19])
         cells = spots(115 + 44 * np.arange(HASHES), heights[:, None])
@@ -84,27 +84,29 @@ class DigitSearch:
             table.text(cells, ((code[:TABLES_SHOWN] + 32) % 64 - 32).ravel(), INK, 18),
             table.text(spots(50, heights), [f"table {each}" for each in range(1, TABLES_SHOWN + 1)], STRUCTURE, 17),
         )
-        for length in sorted({HASHES, prefix}, reverse=True):
-            mates = np.unique(self.index.bucket_mates(code, length))
-            if length == HASHES:
-                told = (
-                    f"{len(self.index.trees)} SampleTrees each turn a set into an ℓ₁ vector. Each table hashes a vector "
-                    f"to {HASHES} symbols, which near vectors tend to share. {counted(len(mates), 'set has', 'sets have')} "
-                    "the query's whole code in some table: they are in its bucket."
-                )
-            else:
-                told = (
-                    f"We want {CANDIDATES} candidates, so back off to coarser buckets, a symbol at a time. With the "
-                    f"first {counted(length, 'symbol')} alone, there are {len(mates)}. The other "
-                    f"{COLLECTION - len(mates)} sets are never looked at."
-                )
-            last = cells[(TABLES_SHOWN - 1) * HASHES + max(length - 1, 0)]
-            self.board.step(
-                told,
-                table.boxes(cells[0] - half, last + half, wash(CHANGE), CHANGE, 2.5).raised(2) if length else [],
-                self.tint(mates, CHANGE, "candidates"),
-                line=7,
-            )
+        mates = np.unique(self.index.bucket_mates(code))
+
+        def frames(lengths: Ints) -> Layer:
+            firsts = cells[::HASHES][lengths > 0]
+            lasts = firsts + spots(44 * (lengths[lengths > 0] - 1), 0)
+            return table.boxes(firsts - half, lasts + half, wash(CHANGE), CHANGE, 2.5).raised(2)
+
+        self.board.step(
+            f"{len(self.index.trees)} SampleTrees each turn a set into an ℓ₁ vector. Each table hashes a vector to "
+            f"{HASHES} symbols, which near vectors tend to share. {counted(len(mates), 'set has', 'sets have')} the "
+            "query's whole code in some table: they are in its bucket.",
+            frames(np.full(TABLES_SHOWN, HASHES)),
+            self.tint(mates, CHANGE, "in the query's bucket"),
+            line=7,
+        )
+        self.board.step(
+            "A whole code is easy to miss. So each table backs off: it drops symbols while its bucket stays small, and "
+            f"votes for the sets in it. The {len(self.search.candidates)} sets with the most votes are the candidates. "
+            "The points of the others are never looked at.",
+            frames(self.search.prefixes[:TABLES_SHOWN]),
+            self.tint(self.search.candidates, CHANGE, "candidates"),
+            line=7,
+        )
 
     def rerank(self) -> None:
         search = self.search
@@ -120,16 +122,16 @@ class DigitSearch:
             ),
         )
         self.board.step(
-            "Rank the candidates by a quick lower bound: sort the points along each axis, and match them in that order, "
-            "one axis at a time. A real matching must serve both axes at once, so it costs at least as much.",
+            "Rank the candidates by a quick lower bound: sort the points along each axis, and match them in that "
+            "order, one axis at a time. A real matching must serve both axes at once, so it costs at least as much.",
             line=8,
         )
         answer = digit_sets()[self.found]
         matching = emd_matching(self.query, answer)
         self.board.step(
             f"Solve exact EMDs in that order, and stop when the bound rules out the rest, or the shortlist ends. That "
-            f"takes {counted(len(exact), 'matching')} instead of {COLLECTION}. The best is a {self.written[self.found]} "
-            f"at EMD {number(self.distance)}, drawn over the query.",
+            f"takes {counted(len(exact), 'matching')} instead of {COLLECTION}. The best is a "
+            f"{self.written[self.found]} at EMD {number(self.distance)}, drawn over the query.",
             cards.text(
                 np.add(at, (0, 82)),
                 [f"EMD {number(exact[row])}" if row in exact else "ruled out" for row in rows],
@@ -146,8 +148,8 @@ class DigitSearch:
             (
                 f"A full scan agrees: no set is nearer than {number(self.least)}."
                 if self.is_hit
-                else f"A miss: a full scan finds a {self.written[self.nearest]} at {number(self.least)}, nearer than our "
-                f"{number(self.distance)}. Hashing is random, and can overlook a neighbor."
+                else f"A miss: a full scan finds a {self.written[self.nearest]} at {number(self.least)}, nearer than "
+                f"our {number(self.distance)}. Hashing is random, and can overlook a neighbor."
             )
             + " This index simplifies the paper's construction, and does not carry its guarantee.",
             self.tint(search.candidates, FAINT, "candidates"),

@@ -82,8 +82,8 @@ def raise_the_dimension(board: Storyboard, dimension: int) -> None:
     board.stage(growth, rows.panel)
     board.keep(curve("indyk"), curve("cjlw"), rows.layers())
     board.step(
-        f"Leave the plane, for {RANDOM_POINTS} random points in d dimensions. Indyk's weight d × side allows for points "
-        f"in opposite corners of a cell, so its stretch grows with d: {number(means['indyk'][chosen])} at d = "
+        f"Leave the plane, for {RANDOM_POINTS} random points in d dimensions. Indyk's weight d × side allows for "
+        f"points in opposite corners of a cell, so its stretch grows with d: {number(means['indyk'][chosen])} at d = "
         f"{dimension}. CJLW's is {number(means['cjlw'][chosen])}.",
         now("indyk", "cjlw"),
         line=4,
@@ -93,8 +93,8 @@ def raise_the_dimension(board: Storyboard, dimension: int) -> None:
         "But points many sides apart almost never share a shifted cell. So AIK weighs λ × side, where λ is a logarithm "
         "of the number of points, or d if that is less. "
         + (
-            f"Here λ = {number(factor)}, the stretch is {number(means['aik'][chosen])}, and the price is a tiny risk of "
-            "shrinking a distance."
+            f"Here λ = {number(factor)}, the stretch is {number(means['aik'][chosen])}, and the price is a tiny risk "
+            "of shrinking a distance."
             if factor < dimension
             else f"At d = {dimension} that is Indyk's tree again; raise the dimension to see them part."
         ),

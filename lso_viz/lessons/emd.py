@@ -116,7 +116,7 @@ class Story:
             line=2,
         )
         if sets.size > 1:
-            reason = f"{sets.names(greedy.a[-1])} has no free hole closer than the other piles have, so it gets the one left over."
+            reason = f"{sets.names(greedy.a[-1])} is outbid every time: some other pile has a closer free hole."
             prompt = "Click the pile that greedy will serve last."
             board.ask(Question(prompt, [int(sets.rows_a[greedy.a[-1]])], reason, kind="point"))
         for batch in np.array_split(np.arange(sets.size), min(sets.size, MOST_GREEDY_STEPS)):
@@ -246,7 +246,8 @@ class Story:
             least = price_bound(self.distances, best)
             proof = (
                 "There are too many matchings to try. But let each hole pay a reward, and each pile go where its cost "
-                f"less reward is least. Those amounts plus all rewards make {run.length(least)}: no matching costs less."
+                f"less reward is least. Those amounts plus all rewards make {run.length(least)}: no matching costs "
+                "less."
             )
         passed = best.cost <= least + ROUNDING * best.cost and len(set(best.a)) == len(set(best.b)) == sets.size
         worst = int(best.lengths.argmax())
@@ -340,7 +341,8 @@ def race_greedy(run: Run, progress: Progress) -> list[Plot]:
 
 
 def _bad_case() -> PointTable:
-    return two_sets_table(*(np.pad(side, ((0, 0), (0, 1))).round(4) for side in greedy_bad_case(3, eta=0.02)))
+    a, b = (np.pad(side, ((0, 0), (0, 1))).round(4) for side in greedy_bad_case(3, eta=0.02))
+    return two_sets_table(a, b)
 
 
 LESSON = Lesson(

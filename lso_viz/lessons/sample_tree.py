@@ -75,8 +75,8 @@ class Story:
         before = drawn.grown(ours, FAINT), drawn.drawing.edges(drawn.nodes[-1, : 2 * sets.size], FAINT)
         board.keep(sets.marks(self.plane, "other data"), drawn.hanging(sets.size), before)
         board.step(
-            "CJLW's weights need the points in advance, and stretch more as those grow in number. But a search has many "
-            f"sets, and unknown queries. How should this tree be weighted?{sets.told}"
+            "CJLW's weights need the points in advance, and stretch more as those grow in number. But a search has "
+            f"many sets, and unknown queries. How should this tree be weighted?{sets.told}"
         )
         board.chapter("Sample")
         board.drop(before)
@@ -116,9 +116,9 @@ class Story:
             drawn.outlines(sampled, SAMPLED, 1.5).raised(),
         ]
         board.step(
-            f"{counted(len(sampled), 'edge has', 'edges have')} a point of Ω below. Each gets CJLW's weight, from Ω alone: "
-            "the mean distance between Ω's points in the cell below and in the cell above. The numbers follow one "
-            "point's path.",
+            f"{counted(len(sampled), 'edge has', 'edges have')} a point of Ω below. Each gets CJLW's weight, from Ω "
+            "alone: the mean distance between Ω's points in the cell below and in the cell above. The numbers follow "
+            "one point's path.",
             green,
             drawn.labels(known, self.weights[known]),
             line=4,
@@ -169,8 +169,8 @@ class Story:
                 path[drawn.in_omega[path]],
                 SAMPLED,
                 "shared with Ω",
-                f"The nearest point of Ω is {run.length(reach)} away. Cells much wider than that usually hold it too, so "
-                "their edges have Ω's weights, which stretch little.",
+                f"The nearest point of Ω is {run.length(reach)} away. Cells much wider than that usually hold it too, "
+                "so their edges have Ω's weights, which stretch little.",
             ),
             (
                 between,
@@ -207,9 +207,9 @@ class Story:
                 f"least {number(tightest)}; EMD {number(search.distance)}" + "; a wrong weight" * (not means_hold),
                 holds and search.is_hit,
             ),
-            f"Back to the tree. Of all pairs among A, B and Ω, {listed(run.names, drawn.rows[pair])} are stretched least, "
-            f"by a factor of {number(tightest)}. Ω's weights {'equal' if means_hold else 'differ from'} the means over all "
-            f"pairs, and the search {'found' if search.is_hit else 'missed'} the nearest digit.",
+            f"Back to the tree. Of all pairs among A, B and Ω, {listed(run.names, drawn.rows[pair])} are stretched "
+            f"least, by a factor of {number(tightest)}. Ω's weights {'equal' if means_hold else 'differ from'} the "
+            f"means over all pairs, and the search {'found' if search.is_hit else 'missed'} the nearest digit.",
             rings(self.plane, drawn.points[pair], BOUND).named("the least stretched pair"),
             drawn.lit(drawn.route(*pair), BOUND),
             guilty=[] if holds else crosses(self.plane, drawn.points[pair]),
@@ -272,8 +272,8 @@ LESSON = Lesson(
     title="SampleTree and search",
     summary="Weight the tree by a small sample, so that it takes any point. Then search shapes by EMD.",
     statement=r"Among $n$ sets of $s$ points, a set within $\tilde O(\log s / \varepsilon)$ times the least EMD can be "
-    r"found in about $n^\varepsilon$ time and $n^{1+\varepsilon}$ space. For vectors in $\ell_1$, those costs buy a factor "
-    r"of $O(1/\varepsilon)$; the rest is the tree's stretch.",
+    r"found in about $n^\varepsilon$ time and $n^{1+\varepsilon}$ space. For vectors in $\ell_1$, those costs buy a "
+    r"factor of $O(1/\varepsilon)$; the rest is the tree's stretch.",
     paper=EMD_PAPER,
     build=build,
     presets=[
@@ -287,13 +287,14 @@ LESSON = Lesson(
     settings=[
         Number("omega", "Size of Ω", "How many points to sample, if there are that many.", 8, low=1, high=200),
         Place("handle", "A and B moved to", "Drag the handle in the zoomed-out plane."),
-        Number("query", "Query digit", "Which unseen digit to search for.", 0, low=0, high=QUERIES - 1),
+        Number("query", "Query digit", "Which unseen digit to search for.", 14, low=0, high=QUERIES - 1),
         SEED,
         Switch("no_fallback", "No AIK weights", "In the drawn tree, edges without Ω weigh nothing.", breaks=True),
     ],
     experiment=Experiment(
         "walk away from the sample",
-        "Move A and B to many places, under many shifts and with samples of several sizes. How does the distortion grow?",
+        "Move A and B to many places, under many shifts and with samples of several sizes. How does the distortion "
+        "grow?",
         walk_away,
     ),
     least=2,

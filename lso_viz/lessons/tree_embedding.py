@@ -146,7 +146,8 @@ class Story:
             Question(
                 "Which of the joined pairs does the tree stretch by the largest factor? Click one of its points.",
                 [*sets.rows_a[best.a[worst]].tolist(), *sets.rows_b[best.b[worst]].tolist()],
-                f"For their distance, {sets.names(i, j)} meet highest in the tree: a factor of {number(stretch[pair])}.",
+                f"For their distance, {sets.names(i, j)} meet highest in the tree: a factor of "
+                f"{number(stretch[pair])}.",
                 kind="point",
             )
         )
@@ -273,9 +274,9 @@ class Story:
         board.chapter("Flowtree")
         board.stage(self.plane, costs.panel)
         board.step(
-            f"Flowtree keeps the tree's pairs, but pays their true distances: {run.length(matching.cost)}, against an EMD "
-            f"of {run.length(best.cost)}. It is a real matching, so it is never below EMD. It errs only where a cut "
-            "gave a point the wrong partner.",
+            f"Flowtree keeps the tree's pairs, but pays their true distances: {run.length(matching.cost)}, against an "
+            f"EMD of {run.length(best.cost)}. It is a real matching, so it is never below EMD. It errs only where a "
+            "cut gave a point the wrong partner.",
             pairs,
             sets.links(self.plane, best, wash(RESULT, 0.6), below=True).raised(-1).named("the true optimum"),
             [
@@ -362,9 +363,9 @@ LESSON = Lesson(
     number=16,
     title="Tree embeddings",
     summary="Replace the plane by a random tree. Matching becomes easy, and each set becomes a vector.",
-    statement=r"On a tree, EMD is $\|f(A) - f(B)\|_1$. For $s$ points a side, with $d$ and the spread polynomial in $s$, "
-    r"the expected stretch is $O(d \log s)$ for Indyk, $O(\log^2 s)$ for AIK and $\tilde O(\log s)$ for CJLW. Only AIK "
-    "can shrink a distance, and rarely does.",
+    statement=r"On a tree, EMD is $\|f(A) - f(B)\|_1$. For $s$ points a side, with $d$ and the spread polynomial in "
+    r"$s$, the expected stretch is $O(d \log s)$ for Indyk, $O(\log^2 s)$ for AIK and $\tilde O(\log s)$ for CJLW. "
+    "Only AIK can shrink a distance, and rarely does.",
     paper="Indyk, 2004. Andoni, Indyk and Krauthgamer (AIK), 2008. Chen, Jayaram, Levi and Waingarten (CJLW), 2022. "
     "Flowtree: Backurs et al., 2020.",
     build=build,

@@ -269,7 +269,7 @@ def test_hashing_finds_planted_neighbors_in_a_small_share_of_the_collection(dime
     index = EmdIndex(sets, candidates=10)
     searches = [index.search(each[::-1] + rng.normal(size=each.shape) * scale / 200) for each in sets[:20]]
     assert sum(search.nearest(1)[1][0] == row for row, search in enumerate(searches)) >= 18
-    assert np.median([len(search.candidates) for search in searches]) < 60
+    assert {len(search.candidates) for search in searches} == {10}
 
 
 @pytest.mark.parametrize("offset", [0, 3, 1e12])
@@ -290,7 +290,7 @@ def test_a_set_of_the_collection_hashes_to_its_own_bucket_in_every_table():
     sets = RNG(11).normal(size=(50, 6, 3))
     index = EmdIndex(sets)
     sets[0] = 0  # the index has its own copy
-    assert (index.bucket_mates(index.code(index.sets[0, ::-1]), 8) == 0).sum() == 32
+    assert (index.bucket_mates(index.code(index.sets[0, ::-1])) == 0).sum() == 32
 
 
 def test_a_collection_of_identical_sets_is_searched():

@@ -31,7 +31,7 @@ class Search:
     """What a query did."""
 
     code: Ints  # (tables, HASHES) symbols
-    prefix: int  # how many of them a bucket had to share; 0 takes the whole collection
+    prefixes: Ints  # per table, how many of them its bucket shares; 0 takes the whole collection
     candidates: Ints  # in the order of `lower_bounds`, which ascend
     lower_bounds: Floats
     solved: Ints  # the candidates whose exact EMD was needed
@@ -45,10 +45,10 @@ class Search:
 class EmdIndex:
     """Approximate nearest neighbors by EMD, among `n` sets of `s` points each.
 
-    Each of `trees` SampleTrees turns a set into an ℓ₁ vector, which `tables` tables file under 8 Cauchy hashes. A
-    query takes the sets in its own buckets, and shortens the codes until these hold `candidates` sets (by default
-    24√n). It shortlists those by a lower bound (large sets also by Flowtree), and ranks the shortlist by exact EMD.
-    Distances are exact; a nearer set may have been missed.
+    Each of `trees` SampleTrees turns a set into an ℓ₁ vector, which `tables` tables file under 8 Cauchy hashes. For
+    a query, each table backs off to its coarsest bucket of at most `candidates` sets (by default 16√n), and votes for
+    those. That many sets, the ones with the most votes, are shortlisted by a lower bound (large sets also by
+    Flowtree), and ranked by exact EMD. Distances are exact; a nearer set may have been missed.
 
     This simplifies the construction of Jayaram, Waingarten and Zhang, and does not carry its guarantee.
 
@@ -71,7 +71,7 @@ class EmdIndex:
         check_exact_size(size)
         trees, tables = as_integer(trees, "trees", 1, 64), as_integer(tables, "tables", 1, 64)
         self.candidates = (
-            round(24 * math.sqrt(count)) if candidates is None else as_integer(candidates, "candidates", 1)
+            round(16 * math.sqrt(count)) if candidates is None else as_integer(candidates, "candidates", 1)
         )
         rng = np.random.default_rng(as_integer(seed, "seed", 0))
         box = root_cell(self.sets.reshape(-1, dimension))
@@ -112,26 +112,48 @@ class EmdIndex:
             symbols.append(hashes.symbols(np.bincount(columns.ravel(), values.ravel()) @ hashes.entries(names), width))
         return np.reshape(symbols, (-1, HASHES)) % (1 << _SYMBOL_BITS)
 
-    def bucket_mates(self, code: Ints, prefix: int) -> Ints:
-        """The sets that share the first `prefix` symbols of a code in some table, once per such table."""
-        dropped = _SYMBOL_BITS * (HASHES - prefix)
-        bucket = _words(code) >> dropped
-        starts, stops = np.searchsorted(self._words, np.stack([bucket, bucket + 1]) << dropped).tolist()
-        return np.concatenate([self._owners[start:stop] for start, stop in zip(starts, stops, strict=True)])
+    def _buckets(self, code: Ints) -> tuple[Ints, Ints]:
+        """`(HASHES + 1, tables)` starts and stops in `_owners` of a code's buckets, by the length of the prefix."""
+        dropped = _SYMBOL_BITS * np.arange(HASHES, -1, -1)[:, None]
+        prefixes = _words(code) >> dropped
+        return np.searchsorted(self._words, prefixes << dropped), np.searchsorted(self._words, prefixes + 1 << dropped)
+
+    def _mates(self, starts: Ints, stops: Ints) -> Ints:
+        runs = zip(starts.tolist(), stops.tolist(), strict=True)
+        return np.concatenate([self._owners[start:stop] for start, stop in runs])
+
+    def bucket_mates(self, code: Ints) -> Ints:
+        """The sets that share a whole code in some table, once per such table."""
+        starts, stops = self._buckets(code)
+        return self._mates(starts[-1], stops[-1])
+
+    def _elect(self, code: Ints, wanted: int) -> tuple[Ints, Ints]:
+        """Each table's prefix length, and the `wanted` sets with the most votes from the tables' buckets."""
+        starts, stops = self._buckets(code)
+        sizes, limit = stops - starts, wanted
+        # Sharing a small bucket says more than sharing a large one.
+        worth = np.log((len(self) + 1) / np.maximum(sizes, 1))
+        while True:
+            # Each table backs off for itself. One common length would let a few crowded tables decide everything.
+            voting = sizes <= limit
+            voting[-1] = True
+            # A set also lies in all coarser buckets, so its shares add up to the worth of the finest one.
+            shares = np.diff(worth * voting, axis=0, prepend=0)[voting]
+            votes = np.bincount(self._mates(starts[voting], stops[voting]), np.repeat(shares, sizes[voting]))
+            if np.count_nonzero(votes) >= wanted:
+                return voting.argmax(axis=0), np.sort(np.argpartition(-votes, wanted - 1)[:wanted])
+            limit *= 2
 
     def search(self, a: ArrayLike, k: int = 1) -> Search:
         """The record of `query(a, k)`."""
         points, k = self._checked(a), as_integer(k, "k", 1, len(self))
-        code, wanted = self.code(points), min(max(self.candidates, 4 * k), len(self))
-        for prefix in range(HASHES, -1, -1):
-            mates = self.bucket_mates(code, prefix)
-            if len(mates) >= wanted and len(found := np.unique(mates)) >= wanted:
-                break
+        code = self.code(points)
+        prefixes, found = self._elect(code, min(max(self.candidates, 4 * k), len(self)))
         # On one axis, matching in sorted order is optimal. Letting each axis choose for itself can only cost less.
         bounds = cdist(np.sort(points, axis=0).reshape(1, -1), self._sorted_axes[found], "cityblock")[0]
         ascending = np.argsort(bounds, kind="stable")
         found, bounds = found[ascending], bounds[ascending]
-        return Search(code, prefix, found, bounds, *self._rerank(points, k, found, bounds))
+        return Search(code, prefixes, found, bounds, *self._rerank(points, k, found, bounds))
 
     def _rerank(self, points: Floats, k: int, found: Ints, bounds: Floats) -> tuple[Ints, Floats]:
         """Solves the shortlist exactly, until the lower bound rules out the rest."""
