@@ -68,8 +68,7 @@ class Story:
         self.in_tree = drawn.distances(self.weights[weights], *np.arange(2 * sets.size).reshape(2, -1))
         self.matching: Matching = self.tree.matching(sets.a, sets.b)
         if ignore_cells:
-            a, b = drawn.order[drawn.order < sets.size], drawn.order[drawn.order >= sets.size] - sets.size
-            self.matching = Matching(a, b, self.true[a, b])
+            self.matching = Matching(np.arange(sets.size), np.arange(sets.size), self.true.diagonal())
         self.above_a, self.above_b = drawn.nodes[:, self.matching.a], drawn.nodes[:, sets.size + self.matching.b]
         self.meeting_level = (self.above_a == self.above_b).sum(axis=0) - 1
         self.paid = self.in_tree[self.matching.a, self.matching.b]
@@ -190,6 +189,7 @@ class Story:
         run, board, sets, drawn, level = self.run, self.board, self.sets, self.drawn, self.meeting_level
         meeting = self.above_a[level, np.arange(sets.size)]
         levels = np.unique(level)[::-1]
+        total = f" The total is {run.length(self.paid.sum())}{'' if self.ignore_cells else ': the tree EMD'}."
         board.chapter("Match bottom-up")
         for number_done, batch in enumerate(np.array_split(levels, min(len(levels), MOST_LEVEL_STEPS))):
             now, earlier = np.flatnonzero(np.isin(level, batch)), np.flatnonzero(level > batch[0])
@@ -205,14 +205,14 @@ class Story:
             )
             who = f"{self.pair(now[0])} are paired" if len(now) == 1 else f"{len(now):,} pairs are made"
             if self.ignore_cells:
-                why = "We ignore the cells, and pair the first leaf of A with the first of B, and so on."
+                why = "We ignore the cells, and pair the first point of A with the first of B, and so on."
             elif number_done:
                 why = "Points that found no partner climb on."
             else:
                 why = "A node pairs off all the A and B below it that it can: sending both higher would only add edges."
             board.step(
                 f"{why} {where}, {who}, for {run.length(self.paid[now].sum())} by {NAMES[self.chosen]}'s weights."
-                + f" The total, {run.length(self.paid.sum())}, is the tree EMD." * bool(batch[-1] == levels[-1]),
+                + total * bool(batch[-1] == levels[-1]),
                 sets.links(self.plane, self.matching, RESULT, earlier).named("paired earlier"),
                 sets.links(self.plane, self.matching, CHANGE, now).raised().named("paired now"),
                 drawn.outlines(meeting[now], CHANGE, 2, wash(CHANGE, 0.1)),
@@ -388,7 +388,7 @@ LESSON = Lesson(
             "dimension", "Dimension", "Of the random points in the steps on higher dimensions.", 64, options=DIMENSIONS
         ),
         SEED,
-        Switch("ignore_cells", "Pair leaves left to right", "Ignore the cells when matching.", breaks=True),
+        Switch("ignore_cells", "Match without the cells", "Pair the points in the order of their rows.", breaks=True),
     ],
     experiment=Experiment(
         "many shifts, many dimensions",

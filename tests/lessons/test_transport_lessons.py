@@ -114,19 +114,19 @@ def test_a_missed_neighbor_is_shown_as_a_miss(monkeypatch):
 
 
 @pytest.mark.parametrize("preset", ["piles", "digits"])
-def test_the_check_notices_an_assignment_on_the_wrong_costs(monkeypatch, preset):
+def test_the_check_notices_an_assignment_on_the_transposed_table(monkeypatch, preset):
     solve = matching_module.linear_sum_assignment
-    monkeypatch.setattr(matching_module, "linear_sum_assignment", lambda costs: solve(costs**0.01))
+    monkeypatch.setattr(matching_module, "linear_sum_assignment", lambda costs: solve(costs.T))
     assert not lso_viz.lesson("emd", preset=preset).check.passed
 
 
-def test_the_check_notices_a_level_that_matches_nothing(monkeypatch):
+def test_the_check_notices_cells_that_are_off_by_one_point(monkeypatch):
     match = embedding_module.match_bottom_up
 
-    def skipping(points, nesting):
-        return match(points, replace(nesting, shared=np.where(nesting.shared == 3, 1, nesting.shared)))
+    def misaligned(points, nesting):
+        return match(points, replace(nesting, shared=np.roll(nesting.shared, 1)))
 
-    monkeypatch.setattr(embedding_module, "match_bottom_up", skipping)
+    monkeypatch.setattr(embedding_module, "match_bottom_up", misaligned)
     assert not lso_viz.lesson("tree-embedding").check.passed
 
 
