@@ -88,7 +88,7 @@ def spot_in_root(run: Run, place: tuple[float, float] | None, otherwise: Floats)
 def with_point(run: Run, spot: Floats, name: str = "") -> Run:
     """The run with one more point, as its last row. By default it gets a name that is no symbol of the lessons."""
     assert isinstance(run.table, PointTable)
-    labels = [*run.names, name or unused_name([*run.names, "g", "k", "l", "o"])]
+    labels = [*run.names, name or unused_name(run.names + ["g", "k", "l", "o"] * (len(run.names) < 20))]
     return replace(run, table=replace(run.table, coords=np.vstack([run.points, spot]), labels=labels, classes=None))
 
 

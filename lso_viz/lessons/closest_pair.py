@@ -137,9 +137,12 @@ class Story:
         self.ask_about_the_first()
         best, holder = NO_PAIR, 0
         for row, (batch, k, order, _, pair) in enumerate(self.scans):
+            is_again = set(pair[:2]) == set(best[:2])
             if is_better := pair.distance < best.distance:
                 verdict = f"That beats {run.length(best.distance)}." if row else "That is the best so far."
                 best, holder = pair, row
+            elif is_again:
+                verdict = "We have that pair already: orderings often agree on close points."
             else:
                 verdict = f"That does not beat {self.said(best)}."
             shift = family.ordering(k).shift
@@ -151,7 +154,8 @@ class Story:
                 ordering_curve(self.plane, run.points, order),
                 [shelf.entries(row + 1), shelf.remarks(row + 1), shelf.tint([row])],
                 self.marked(pair, CHANGE, "shortest here"),
-                [] if is_better else [*self.marked(best, RESULT, "best so far"), shelf.tint([holder], RESULT)],
+                [] if is_better or is_again else self.marked(best, RESULT, "best so far"),
+                [] if is_better else shelf.tint([holder], RESULT),
                 line=4 if is_better and row else 3,
             )
             if row == self.winner:
@@ -350,8 +354,8 @@ LESSON = Lesson(
             "auto",
             options={"auto": "as in the data", "one": "one color", "two": "red and blue"},
         ),
-        Place("new", "Insert", "Where the new point goes. Drag its star."),
-        Pick("delete", "the one to go", "The point that is deleted after the insertion."),
+        Place("new", "inserted", "Where the new point goes. Drag its star."),
+        Pick("delete", "deleted", "The point that is deleted after the insertion."),
         NO_SHIFTS,
     ],
     least=2,

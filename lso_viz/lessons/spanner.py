@@ -341,8 +341,8 @@ def build(
     story.board.stage(story.plane, side)
     return story.board.finish(
         f"Joining neighbors in a few orderings gives O(n) edges that stand in for all pairs: here {len(story.edges):,} "
-        f"edges, trips of up to {times(stretch)} and a tree of {times(weight)}. A finer grid buys shorter trips with "
-        "more edges, and more successors buy safety from faults.",
+        f"edges, a measured stretch of {times(stretch)} and a tree of {times(weight)}. A finer grid buys shorter "
+        "trips with more edges, and more successors buy safety from faults.",
         links(side, run.points, story.tree, RESULT, min(4, dot_size(story.count) / 2)).named("tree edges"),
         code=f"""
 edges = lso_viz.spanner(points, grid={grid}, bounds=bounds){"  # with all shifts" * no_shifts}
