@@ -44,11 +44,11 @@ def count_comparisons(run: Run, progress: Progress) -> list[Plot]:
 
 def query_everywhere(run: Run, progress: Progress) -> list[Plot]:
     grids, worst, mean = [2, 4, 8, 16, 32], [], []
-    queries = run.root.low + run.root.side * np.random.default_rng(0).uniform(0.001, 0.999, (500, 2))
-    nearest = KDTree(run.points).query(queries)[0]
+    points, queries = np.random.default_rng(0).random((2, 500, 2))
+    nearest = KDTree(points).query(queries)[0]
     for done, grid in enumerate(grids, 1):
-        found = NeighborIndex(run.points, grid=grid, bounds=run.root).query(queries)[0]
-        ratios = np.divide(found, nearest, out=np.ones(len(found)), where=nearest > 0)
+        found = NeighborIndex(points, grid=grid, bounds=(0, 1)).query(queries)[0]
+        ratios = found / nearest
         worst.append(ratios.max())
         mean.append(ratios.mean())
         progress(done / len(grids))

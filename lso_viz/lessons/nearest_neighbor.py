@@ -280,7 +280,7 @@ LESSON = Lesson(
     settings=[grid_setting(2, 4, 8), Place("query", "q", "The query. Drag it, or type x and y."), NO_SHIFTS],
     experiment=Experiment(
         "query everywhere",
-        "Ask random queries on the points on screen, with finer and finer grids. How far off is the worst answer?",
+        "Ask random queries among 500 random points, with finer and finer grids. How far off is the worst answer?",
         query_everywhere,
     ),
 )
