@@ -29,14 +29,20 @@ def npy_grid(content: bytes) -> Grid | Array:
     if math.prod(shape) * dtype.itemsize > len(content):
         raise InputError(_DAMAGED)
     try:
-        array = np.load(io.BytesIO(content), allow_pickle=False)
+        with warnings.catch_warnings(action="ignore"):  # about headers that Python 2 wrote
+            array = np.load(io.BytesIO(content), allow_pickle=False)
         if dtype.names:
-            rows = [Row(number, [str(value) for value in record]) for number, record in enumerate(array.tolist(), 1)]
+            rows = [Row(number, [_text(value) for value in record]) for number, record in enumerate(array.tolist(), 1)]
             return Grid([Row(0, list(dtype.names)), *rows], has_header=True)
     except (ValueError, SystemError):  # the latter from text that is not Unicode
         raise InputError(_DAMAGED) from None
     with np.errstate(over="ignore", invalid="ignore"):  # What does not fit is refused later, by row and column.
         return np.ascontiguousarray(array, dtype=np.float64).reshape(shape[0], -1)
+
+
+def _text(value: object) -> str:
+    # NumPy takes any four bytes for a character. Decoding refuses those that are none.
+    return str(value).encode("utf-32").decode("utf-32").strip()
 
 
 def _declared(content: bytes) -> tuple[tuple[int, ...], np.dtype[Any]]:

@@ -17,6 +17,8 @@ from lso_viz.data.limits import check_size
 from lso_viz.data.margins import left_out, split_comments, split_footer, uncommented, usual_width
 from lso_viz.data.numerals import holds_numbers, is_numeral
 
+_ADVICE = {" ": " Put names with spaces in quotes.", ",": " Put cells with commas in quotes."}
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -107,19 +109,25 @@ def _headings(header: Row | None, body: list[Row], delimiter: str) -> list[str]:
     headings = header.cells if header else [""] * (usual_width(body) or len(body[0].cells))
     if header and usual_width(body) == len(headings) + 1 and _has_row_names(headings, body, delimiter):
         headings = ["", *headings]
-    if not header and not delimiter.strip(",;\t|") and not holds_numbers(cells_at(body, len(headings)) or [""]):
-        # A last column of text that most rows leave empty.
-        headings = headings + [""] * any(len(row.cells) > len(headings) for row in body)
+    if _has_remarks(len(headings), body, delimiter):
+        headings = headings + [""] * (max(len(row.cells) for row in body) - len(headings))
     for row in body:
         if len(row.cells) > len(headings) or (delimiter == " " and len(row.cells) < len(headings)):
-            advice = {" ": " Put names with spaces in quotes.", ",": " Put cells with commas in quotes."}
             raise InputError(
                 f"Row {row.number} has {len(row.cells):,} cell{'s' * (len(row.cells) > 1)}, but "
                 f"{'the header has' if header else 'other rows have'} {len(headings):,}."
-                + advice.get(delimiter, "")
-                * (len(row.cells) > len(headings))
+                + _ADVICE.get(delimiter, "") * (len(row.cells) > len(headings))
+                + " If that header is a title, leave an empty row below it." * (bool(header) and len(headings) == 1)
             )
     return headings
+
+
+def _has_remarks(width: int, body: list[Row], delimiter: str) -> bool:
+    """Whether some rows go on with words. A row that a stray delimiter has shifted would end in a number."""
+    beyond = [cell for row in body if len(row.cells) > width for cell in row.cells[width:]]
+    if not beyond or not width or delimiter == " " or any(map(is_numeral, beyond)):
+        return False
+    return not delimiter or holds_numbers(cells_at(body, width - 1))
 
 
 def _has_row_names(headings: list[str], body: list[Row], delimiter: str) -> bool:

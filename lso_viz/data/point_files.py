@@ -11,8 +11,9 @@ from lso_viz.data.columns import Column, Sheet, sheet_of
 from lso_viz.data.content import FilePath, quoted, read_content
 from lso_viz.data.formats import grid_of
 from lso_viz.data.geography import check_degrees
-from lso_viz.data.headings import LATITUDES, LONGITUDES, name_and_unit, plain
+from lso_viz.data.headings import LATITUDES, LONGITUDES, is_never_coordinate, name_and_unit, names_coordinates, plain
 from lso_viz.data.labels import as_classes, as_label
+from lso_viz.data.numerals import is_numeral
 from lso_viz.data.tables import PointTable
 from lso_viz.data.totals import check_sums, refuse_named_totals
 from lso_viz.data.values import checked_values
@@ -62,7 +63,7 @@ def points_in(sheet: Sheet, choice: ColumnChoice, decimal: str | None = None) ->
     coords = values.reshape(-1, len(axes))
     labels = [as_label(cell) for cell in by_title[choice.labels].texts] if choice.labels else None
     classes = as_classes(by_title[choice.classes].texts) if choice.classes else None
-    notes = sheet.notes + check_sums(sheet, coords, labels)
+    notes = sheet.notes + check_sums(sheet, coords, labels) + _doubtful_text(sheet, axes)
     titles, unit = [as_label(column.title) for column in axes], _unit(axes)
     if unit == "degrees":
         check_degrees(coords, place)
@@ -73,6 +74,16 @@ def _row_by_row(columns: list[Column]) -> list[str] | Floats:
     if isinstance(columns[0].cells, np.ndarray):
         return np.column_stack([column.cells for column in columns]).ravel()
     return list(chain.from_iterable(zip(*(column.texts for column in columns), strict=True)))
+
+
+def _doubtful_text(sheet: Sheet, axes: list[Column]) -> list[str]:
+    """A note on a column that may be a coordinate with more bad cells than good ones."""
+    if not names_coordinates([column.heading for column in axes]):
+        for column in sheet.columns:
+            is_text = not column.is_numeric and not is_never_coordinate(column.heading)
+            if is_text and any(map(is_numeral, column.texts[:200])):
+                return [f"Column {quoted(column.title)} holds more text than numbers, so it is not a coordinate."]
+    return []
 
 
 def _unit(axes: list[Column]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lso_viz.core.inputs import Floats, InputError
+from lso_viz.core.inputs import Flags, Floats, InputError
 from lso_viz.data.columns import Sheet
 from lso_viz.data.content import quoted
 
@@ -27,15 +27,14 @@ def check_sums(sheet: Sheet, coords: Floats, labels: list[str] | None) -> list[s
     if len(coords) < 3:
         return []
     last = len(coords) - 1
-    if labels:
-        start = 0
-        for row in (row for row, label in enumerate(labels) if len(label) < 13 and _TOTAL.fullmatch(label)):
-            for part in coords[start:row], coords[:row], coords[row + 1 :]:
-                if len(part) > 1 and _agree(coords[row], part.sum(axis=0)):
-                    raise _refusal(sheet.row_numbers[row], labels[row])
-            start = row + 1
-            if start > 10_000:
-                break
+    named = np.flatnonzero([len(label) < 13 and bool(_TOTAL.fullmatch(label)) for label in labels or ()])
+    if labels and named.size:
+        above = np.vstack([np.zeros_like(coords[0]), coords.cumsum(axis=0)])
+        # It may sum up its own group, all rows above it, or all rows below it.
+        group_starts = np.append(0, named[:-1] + 1)
+        for start, stop in (group_starts, named), (np.zeros_like(named), named), (named + 1, len(coords)):
+            for row in named[(stop - start > 1) & _agree(coords[named], above[stop] - above[start])]:
+                raise _refusal(sheet.row_numbers[row], labels[row])
     is_sum = coords[last].any() and np.allclose(coords[last], coords[:last].sum(axis=0), rtol=1e-6, atol=0)
     if labels and _MEAN.fullmatch(labels[last]) and (is_sum or _agree(coords[last], coords[:last].mean(axis=0))):
         raise _refusal(sheet.row_numbers[last], labels[last])
@@ -46,8 +45,8 @@ def check_sums(sheet: Sheet, coords: Floats, labels: list[str] | None) -> list[s
     return []
 
 
-def _agree(shown: Floats, exact: Floats) -> bool:
-    return bool(np.allclose(shown, exact, rtol=0.01, atol=0))  # Totals are often rounded.
+def _agree(shown: Floats, exact: Floats) -> Flags:
+    return np.asarray(np.isclose(shown, exact, rtol=0.01, atol=0).all(axis=-1))  # Totals are often rounded.
 
 
 def _refusal(number: int, name: str) -> InputError:

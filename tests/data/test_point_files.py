@@ -145,6 +145,7 @@ def test_what_pandas_and_numpy_write_comes_back_to_the_last_bit(dimension):
         ("x;y\n1.234,5;2\n8.700;3", [[1234.5, 2], [8700, 3]]),
         ("x;y\n1\u00a0234,5;2", [[1234.5, 2]]),
         ("x;y\n1,234;2", [[1.234, 2]]),
+        ("x,y\n1,2,checked\n3,4", [[1, 2], [3, 4]]),
         ("z,y,x,w\n3,2,1,0", [[1, 2, 3]]),
         ("x1,x2,y\n1,2,3", [[1, 2, 3]]),
     ],
@@ -185,6 +186,9 @@ def test_one_bad_cell_is_refused_by_row_and_column_wherever_it_is(bad, header):
         ("(1, 2, 3)\n(4, 5, 6)", "Row 1, column '1'"),
         ("1 2\n3\n5 6", "Row 2 has 1 cell, but other rows have 2"),
         ("1,2\n3,4,5\n6,7", "Row 2 has 3 cells"),
+        ("a,1,2,red\nFlat,7,3,4,red\nc,5,6,blue", "Row 2 has 5 cells"),
+        ("name,x,y\nTotal,4,6\na,1,2\nb,3,4", "Row 2 .'Total'. looks like totals"),
+        (npy(np.array([("a", 1)], "U1,f8")).replace(b"a\0\0\0", b"a\0\0\1"), "damaged"),
         ("x,y\n1,5,2,5", "Row 2 has 4 cells, but the header has 2"),
         ("x\n1,5\n2,5\n3,5", "Row 2 has 2 cells"),
         ('name,x,y\n"a,1,2\nb,3,4\n', "Row 2: a cell's opening quote"),
@@ -249,6 +253,7 @@ def test_rows_that_are_left_out_are_named_in_the_note():
     )
     assert "Row 4 is the sum of the others" in parse("1,2\n3,4\n5,6\n9,12").note
     assert parse("a,b\n1,\n2,").note == "Column 'b' is empty."
+    assert "'a' holds more text than numbers" in parse("a,b\n1,2\nfoo,3\nbar,4").note
     assert parse(CSV).note == ""
 
 
