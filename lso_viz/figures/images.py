@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lso_viz.core.inputs import Floats
 from lso_viz.figures.palette import FAINT, INK, PAPER, wash
 from lso_viz.figures.panel import Layer, Panel
 
@@ -46,6 +47,6 @@ def image_frames(
     return panel.boxes(at - half, at + half, PAPER, color, width, dash).raised(14)
 
 
-def _extent(panel: Panel, side: float) -> np.ndarray:
+def _extent(panel: Panel, side: float) -> Floats:
     """`side` stage pixels, in data units along each axis."""
-    return side * np.diff([panel.x_range, panel.y_range]).ravel() / panel.plot_area[2:]
+    return np.asarray(side * np.diff([panel.x_range, panel.y_range]).ravel() / panel.plot_area[2:])

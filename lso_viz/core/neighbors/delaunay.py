@@ -23,8 +23,9 @@ from lso_viz.core.neighbors.predicates import (
 # Qhull gets one site from each cell of a grid with this many bits per axis. Closer ones would confuse it.
 DRAFT_BITS = 22
 MOST_DRAFTS = 3
-# Merge no facets (that is quadratic on cocircular points), skip the final survey, and answer even if in doubt.
-QHULL_OPTIONS = "Q0 Q5 Po Pp"
+# Merge no facets (that is quadratic on cocircular points), skip the final survey, work depth first (a fifth
+# quicker), and answer even if in doubt.
+QHULL_OPTIONS = "Q0 Q5 Q7 Po Pp"
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 

@@ -36,7 +36,8 @@ def barcode(points: ArrayLike | None = None, *, distances: ArrayLike | None = No
 def merges_along(tree: SpanningTree) -> Floats:
     """The linkage matrix in which merge `t` joins the clusters at the ends of edge `t`."""
     count = len(tree.edges) + 1
-    parent, sizes, merged = list(range(2 * count - 1)), [1] * count, []
+    parent, sizes = list(range(2 * count - 1)), [1.0] * count
+    merged: list[int] = []
 
     def cluster_of(node: int) -> int:
         while parent[node] != node:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist
 from scipy.special import chdtri
 
-from lso_viz.core.inputs import Floats, InputError, as_integer, as_points, as_positive, lengths
+from lso_viz.core.inputs import Floats, InputError, Ints, as_integer, as_points, as_positive, lengths
 from lso_viz.core.neighbors.predicates import unit_exponent
 from lso_viz.core.neighbors.scan import BLOCK
 
@@ -49,7 +49,7 @@ def pca(points: ArrayLike, m: int) -> Projection:
     centered = points - center
     centered = np.ldexp(centered, -unit_exponent(centered))
     # The triangular factor has the same directions, and only d rows.
-    small = np.linalg.qr(centered, mode="r") if count > dimension else centered
+    small = np.asarray(np.linalg.qr(centered, mode="r")) if count > dimension else centered
     directions = np.linalg.svd(small.T, full_matrices=False)[0].T[:m]
     # A direction's sign is arbitrary: make its largest entry positive, so that every machine agrees.
     largest = np.take_along_axis(directions, np.abs(directions).argmax(axis=1)[:, None], axis=1)
@@ -96,11 +96,11 @@ def distortion(points: ArrayLike, projection: Projection) -> Floats:
     return ratios
 
 
-def pair_at(positions: ArrayLike, count: int) -> tuple[np.ndarray, np.ndarray]:
+def pair_at(positions: Ints, count: int) -> tuple[Ints, Ints]:
     """The rows `i < j` that `pdist` lists at some positions, for `count` points."""
     rows = np.arange(count)
     starts = rows * count - rows * (rows + 1) // 2
-    i = np.asarray(np.searchsorted(starts, np.asarray(positions), side="right") - 1)
+    i = np.asarray(np.searchsorted(starts, positions, side="right") - 1)
     return i, positions - starts[i] + i + 1
 
 

@@ -120,9 +120,9 @@ def _corners(triangulation: Triangulation) -> tuple[Floats, Ints]:
     centers = np.ldexp(a + np.array([x, y]) / np.where(thin, 1, w), exponent).T.copy()
     exact, units = whole_numbers(points)
     for triangle in np.flatnonzero(thin).tolist():
-        a, b, c = map(exact, triangles[triangle].tolist())
-        x, y, w = _center_terms(a, b, c)
-        centers[triangle] = (a[0] * w + x) / (w * units), (a[1] * w + y) / (w * units)
+        first, *others = map(exact, triangles[triangle].tolist())
+        x, y, w = _center_terms(first, *others)
+        centers[triangle] = (first[0] * w + x) / (w * units), (first[1] * w + y) / (w * units)
 
     edges = np.flatnonzero(twin > np.arange(len(twin)))
     here, there = edges // 3, twin[edges] // 3

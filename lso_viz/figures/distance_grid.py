@@ -1,0 +1,72 @@
+"""A distance matrix as a grid of numbers, or of shades when the numbers would not fit."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lso_viz.core.inputs import Floats
+from lso_viz.figures.palette import FAINT, INK, STRUCTURE, wash
+from lso_viz.figures.panel import STAGE_HEIGHT, TITLE_HEIGHT, Layer, Panel
+from lso_viz.figures.plane import LETTER_WIDTH, shorten
+
+MOST_NUMBERED = 9
+SHADES = 4
+
+
+def grid_panel(title: str, width: int) -> Panel:
+    """A panel for `DistanceGrid`: a square in the middle of the stage's height, with y running down."""
+    spare = (STAGE_HEIGHT - TITLE_HEIGHT - width) // 2
+    return Panel(title, width, STAGE_HEIGHT, (-0.01, 1.01), (1.01, -0.01), (0, 0, spare, spare))
+
+
+class DistanceGrid:
+    """A matrix in a panel with room for `slots` rows. `names` head its rows and columns."""
+
+    def __init__(self, panel: Panel, matrix: Floats, names: Sequence[str], slots: int) -> None:
+        self.panel, self.matrix, self.names = panel, matrix, names
+        self.cell = 1 / (slots + 1)
+        self.pixels = self.cell * panel.width
+
+    def cells(self, rows: ArrayLike, columns: ArrayLike, fill: str | None, color: str, width: float = 1) -> Layer:
+        """Boxes on some entries. Row and column -1 are the headings."""
+        lows = (np.column_stack(np.broadcast_arrays(np.ravel(columns), np.ravel(rows))) + 1) * self.cell
+        return self.panel.boxes(lows, lows + self.cell, fill, color, width)
+
+    def bands(self, rows: ArrayLike, color: str) -> Layer:
+        """A tint on whole rows and their columns."""
+        starts = (np.ravel(rows) + 1) * self.cell
+        lows = np.column_stack([0 * starts, starts])
+        highs = np.column_stack([0 * starts + (len(self.matrix) + 1) * self.cell, starts + self.cell])
+        lows, highs = (np.vstack([corners, corners[:, ::-1]]) for corners in (lows, highs))
+        return self.panel.boxes(lows, highs, wash(color, 0.18), color, 0)
+
+    def entries(self) -> list[Layer]:
+        count = len(self.matrix)
+        rows, columns = np.indices((count, count)).reshape(2, -1)
+        if count > MOST_NUMBERED:
+            # Each coat darkens the nearer pairs once more.
+            limits = np.quantile(self.matrix.ravel()[rows < columns], 0.5 ** np.arange(SHADES))
+            near = [(self.matrix.ravel() <= limit) & (rows != columns) for limit in limits]
+            coats = [self.cells(rows[some], columns[some], wash(STRUCTURE, 0.3), FAINT, 0) for some in near]
+            return [*coats[:-1], coats[-1].named("darker is nearer")]
+        texts = [_short(value) for value in self.matrix.ravel()]
+        size = min(22, (self.pixels - 4) / (0.52 * max(map(len, texts))))
+        colors = np.where(rows == columns, STRUCTURE, INK).tolist()
+        at = (np.column_stack([columns, rows]) + 1.5) * self.cell
+        return [self.cells(rows, columns, None, FAINT), self.panel.text(at, texts, colors, size)]
+
+    def headings(self) -> Layer:
+        """The names, cut to fit; none if too little of them would."""
+        longest = max(map(len, self.names))
+        size = float(np.clip((self.pixels - 2) / (LETTER_WIDTH * longest), 11, min(22, max(self.pixels, 11))))
+        letters = int(self.pixels / (LETTER_WIDTH * size))
+        names = [shorten(name, letters) for name in self.names] if letters >= min(longest, 4) else []
+        along = (np.arange(len(names)) + 1.5) * self.cell
+        at = np.column_stack([0 * along + self.cell / 2, along])
+        return self.panel.text(np.vstack([at, at[:, ::-1]]), names * 2, INK, size, bold=True)
+
+
+def _short(value: float) -> str:
+    """Three significant digits, in as few characters as can be read."""
+    return f"{value:.0f}" if 100 <= value < 1e5 else f"{value:.3g}".replace("e+0", "e").replace("e+", "e")

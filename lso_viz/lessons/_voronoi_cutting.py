@@ -1,0 +1,173 @@
+"""The first part of the Voronoi lesson: one cell, bisector by bisector."""
+
+from itertools import islice
+
+import numpy as np
+import shapely
+
+from lso_viz.core.cells import Cube
+from lso_viz.core.inputs import Floats, lengths
+from lso_viz.core.neighbors.bisectors import Cut, cut_cell
+from lso_viz.data.tables import PointTable
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FIRST, INK, SECOND, STRUCTURE, wash
+from lso_viz.figures.panel import Layer, Panel
+from lso_viz.figures.plane import data_points, in_view, plane, role_mark, squares
+from lso_viz.figures.ranking import Ranking
+from lso_viz.story.lesson import Run
+from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.walkthrough import Question
+from lso_viz.story.words import counted, listed
+
+CHART_WIDTH = 464
+EARLY_STOP = 3
+MOST_SINGLE_CUTS = 16
+MOST_SITES_UNZOOMED = 60
+
+
+def ranking_from(run: Run, place: Floats, name: str, skip: int = 0, least: float = 0) -> Ranking:
+    """The sites by their distance from a place, less the `skip` nearest."""
+    distances = lengths(run.points - place)
+    rows = np.argsort(distances, kind="stable")[skip:]
+    unit = run.table.unit if isinstance(run.table, PointTable) else ""
+    return Ranking(f"The sites nearest to {name}", rows, distances[rows], run.names, unit, CHART_WIDTH, least)
+
+
+def stage_around(
+    run: Run, board: Storyboard, whole: Panel, ranking: Ranking, center: Floats, radius: float, name: str
+) -> tuple[Panel, list[Layer]]:
+    """Stages the plane beside a ranking, or beside a close-up if it is too crowded to show what happens at a place.
+
+    Returns the panel to draw on, and the frame that marks a close-up on the plane.
+    """
+    if len(run.points) <= MOST_SITES_UNZOOMED or not 0 < 3 * radius < run.root.side:
+        board.stage(whole, ranking.panel)
+        return whole, []
+    # Not editable: the view follows its center, and would slide away under a drag.
+    panel = plane(Cube(tuple((center - radius).tolist()), 2 * radius), f"Close to {name}", editable=False, pad=0.01)
+    board.stage(whole, panel)
+    board.keep(data_points(panel, run.points, run.names), squares(panel, center - radius, 2 * radius, color=INK))
+    return panel, [squares(whole, center - radius, 2 * radius, color=INK, width=2).raised(20).named("the close-up")]
+
+
+class Cutting:
+    def __init__(self, run: Run, board: Storyboard, whole: Panel, p: int, stop_early: bool) -> None:
+        self.run, self.board, self.whole, self.p, self.stop_early = run, board, whole, p, stop_early
+        self.box = shapely.get_coordinates(shapely.box(*run.root.bounds))[:-1]
+        self.cell, self.reach = self.box, float(lengths(self.box - run.points[p]).max())
+        self.cuts: list[Cut] = []
+        self.tried, self.cutters = 0, []
+        for cut in islice(cut_cell(run.points, p, run.root.bounds), EARLY_STOP if stop_early else None):
+            # A bisector through a corner can cut off a speck, when decimals are rounded to binary.
+            if len(cut.removed) and np.ptp(cut.removed, axis=0).max() > 1e-12 * cut.reach:
+                self.cutters.append(cut.other)
+            if len(self.cuts) < MOST_SINGLE_CUTS:
+                self.cuts.append(cut)
+            self.cell, self.reach, self.tried = cut.cell, cut.reach, self.tried + 1
+        self.distances = lengths(run.points - run.points[p])
+        self.others = np.argsort(self.distances, kind="stable")[np.count_nonzero(self.distances == 0) :]
+        self.ranking = ranking_from(run, run.points[p], "p", skip=len(run.points) - len(self.others))
+
+    def drawn_cell(self, panel: Panel, corners: Floats | None = None) -> Layer:
+        cell = self.cell if corners is None else corners
+        return panel.polygons([cell], wash(FIRST, 0.18), FIRST, 2.5).raised(11).named("the cell of p")
+
+    def open(self) -> None:
+        run, board = self.run, self.board
+        place = run.root.low + run.root.side * np.array([0.27, 0.78])
+        scan = ranking_from(run, place, "this place")
+        board.stage(self.whole, scan.panel)
+        board.step(
+            f"Here {'is' if len(run.points) == 1 else 'are'} {counted(len(run.points), 'site')}: think of post "
+            "offices. From any place we want the nearest one. Must we measure the distance to every site, every "
+            "time? Or can we draw all the answers on the map, once?",
+            self.whole.segments(place, run.points[:: len(run.points) // 200 + 1], FAINT, 1.5),
+            self.whole.dots(place, SECOND, 15, "diamond").raised().named("a place"),
+            scan.bars(),
+        )
+        board.chapter("One cell")
+        radius = max(2.2 * self.reach, 1.1 * self.ranking.distances.max(initial=0))
+        self.panel, self.frame = stage_around(run, board, self.whole, self.ranking, run.points[self.p], radius, "p")
+        board.keep(self.ranking.bars())
+        self.step(
+            f"Choose one site, p = {listed(run.names, [self.p])}. Its cell is every place that is at least as near to "
+            "p as to any other site. Start with the whole box, and let the others claim their parts, nearest first.",
+            self.box,
+            [],
+            line=1,
+        )
+
+    def step(self, narration: str, cell: Floats, layers: list[Layer], line: int) -> None:
+        mark = role_mark(self.panel, self.run.points[self.p], "p")
+        self.board.step(narration, self.drawn_cell(self.panel, cell), mark, self.frame, layers, line=line)
+
+    def cut(self) -> None:
+        run, asked = self.run, False
+        for done, cut in enumerate(self.cuts):
+            name, cuts = listed(run.names, [cut.other]), cut.other in self.cutters
+            if done >= 2 and not asked and not cuts:
+                asked = self.ask_who_cuts(done)
+            told = f"Next is {name}, {run.length(self.distances[cut.other])} from p. "
+            if not done:
+                told = (
+                    f"The nearest site is q = {name}. The places equally far from p and q form a line, their "
+                    "bisector. All that lies beyond it is nearer to q, so it is cut off."
+                )
+            elif cuts:
+                told += f"Its bisector crosses the cell, and the piece nearer to {name} is cut off."
+            else:
+                told += "Its bisector cuts off nothing: all that it could claim has gone to other sites already."
+            earlier = [each.other for each in self.cuts[:done] if each.other in self.cutters]
+            q = run.points[[cut.other]]
+            layers = [
+                self.bisector(cut.other),
+                self.panel.segments(run.points[self.p], q, STRUCTURE, 1.5, "dot").raised(4),
+                self.panel.polygons([cut.removed] * cuts, wash(CHANGE, 0.25), CHANGE, 0).named("cut off"),
+                role_mark(self.panel, q[in_view(self.panel, q)], "q"),
+                self.ranking.bars(earlier, FIRST).named("sites that have cut"),
+                self.ranking.bars(cut.other, SECOND),
+            ]
+            self.step(told, cut.cell, layers, line=4)
+        if (rest := self.tried - len(self.cuts)) > 0:
+            late = len(set(self.cutters) - {cut.other for cut in self.cuts})
+            told = f"This step tries {counted(rest, 'more site')} in the same way. Of those, {late:,} cut the cell."
+            self.step(told, self.cell, [self.ranking.bars(self.cutters, FIRST).named("sites that have cut")], line=4)
+        self.stop()
+
+    def ask_who_cuts(self, done: int) -> bool:
+        """Asks just before a miss, when the nearest site left is the wrong guess."""
+        later = [int(row) for row in self.others[done : len(self.cuts)] if row in self.cutters]
+        if later:
+            reason = (
+                f"{listed(self.run.names, later)} will. {listed(self.run.names, [self.cuts[done].other])} is nearer, "
+                "but hides behind an earlier site."
+            )
+            self.board.ask(Question("Click a site whose bisector is still to cut the cell.", later, reason, "point"))
+        return bool(later)
+
+    def bisector(self, other: int) -> Layer:
+        p, q = self.run.points[[self.p, other]]
+        along = (q - p)[::-1] * (1, -1) / self.distances[other] * 2 * np.ptp(self.panel.x_range)
+        return self.panel.segments((p + q) / 2 - along, (p + q) / 2 + along, CHANGE, 3).raised(5).named("bisector")
+
+    def stop(self) -> None:
+        run, p, left = self.run, self.run.points[self.p], len(self.others) - self.tried
+        told = f"The cell's reach, from p to its farthest corner, is {run.length(self.reach)}. "
+        if self.stop_early and left and self.distances[self.others[self.tried]] <= 2 * self.reach:
+            told += f"Sites within twice that could still cut it, but we stop after {EARLY_STOP} and hope for the best."
+        elif left:
+            told += (
+                "A bisector lies halfway to its site, so no site beyond twice the reach can cut. The cell is finished, "
+                f"with {counted(left, 'site')} never tried."
+            )
+        else:
+            told += (
+                "A site beyond twice that could not cut, but there is none: all were tried, and the cell is finished."
+            )
+        farthest = self.cell[lengths(self.cell - p).argmax()]
+        layers = [
+            self.panel.segments(p, farthest, BOUND, 3).raised(5).named("reach"),
+            self.panel.discs(p, 2 * self.reach, None, BOUND, 2.5, "dash", corners=96).named("twice the reach"),
+            self.ranking.bars(self.cutters, FIRST).named("sites that have cut"),
+            self.ranking.limit(2 * self.reach),
+        ]
+        self.step(told, self.cell, layers, line=3)

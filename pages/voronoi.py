@@ -1,0 +1,3 @@
+from lso_viz.ui.lesson_page import show_lesson
+
+show_lesson("voronoi")
