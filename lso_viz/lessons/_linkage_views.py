@@ -150,11 +150,11 @@ class Views:
         ]
         return [layer.unseen() for layer in layers]
 
-    def entry(self, merges: int, first: int, second: int, color: str = CHANGE) -> list[Layer]:
+    def entry(self, merges: int, pair: ArrayLike, color: str = CHANGE) -> list[Layer]:
         """A frame on the two entries between some clusters."""
         if not self.matrices:
             return []
-        at = self.positions(merges, [first, second])
+        at = self.positions(merges, pair)
         return [self.grid(merges).cells(at, at[::-1], wash(color, 0.3), color, 3).raised(12)]
 
     def colored(self, merges: int) -> list[Layer]:

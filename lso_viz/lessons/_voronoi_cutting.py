@@ -3,7 +3,6 @@
 from itertools import islice
 
 import numpy as np
-import shapely
 
 from lso_viz.core.cells import Cube
 from lso_viz.core.inputs import Floats, lengths
@@ -52,7 +51,7 @@ def stage_around(
 class Cutting:
     def __init__(self, run: Run, board: Storyboard, whole: Panel, p: int, stop_early: bool) -> None:
         self.run, self.board, self.whole, self.p, self.stop_early = run, board, whole, p, stop_early
-        self.box = shapely.get_coordinates(shapely.box(*run.root.bounds))[:-1]
+        self.box = np.take(run.root.bounds, [[0, 1], [2, 1], [2, 3], [0, 3]])
         self.cell, self.reach = self.box, float(lengths(self.box - run.points[p]).max())
         self.cuts: list[Cut] = []
         self.tried, self.cutters = 0, []
@@ -163,6 +162,9 @@ class Cutting:
             told += (
                 "A site beyond twice that could not cut, but there is none: all were tried, and the cell is finished."
             )
+        low, high = self.cell.min(axis=0), self.cell.max(axis=0)
+        if ((self.cell == low) | (self.cell == high)).all() and len(self.cell) == 4:
+            told += f" It is {' × '.join(f'[{a:.4g}, {b:.4g}]' for a, b in zip(low, high, strict=True))}."
         farthest = self.cell[lengths(self.cell - p).argmax()]
         layers = [
             self.panel.segments(p, farthest, BOUND, 3).raised(5).named("reach"),

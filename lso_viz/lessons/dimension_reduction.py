@@ -1,15 +1,14 @@
 """What a scan costs, and what PCA and a random map do to distances and neighbors."""
 
 import math
-from functools import cache
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from lso_viz.core.inputs import Floats, lengths
 from lso_viz.core.neighbors import jl_dimension, ratio_band
+from lso_viz.data.drawn_images import hoops, single_pixels
 from lso_viz.data.shipped import digits
-from lso_viz.data.tables import PointTable
 from lso_viz.figures.cards import Cards, card_table
 from lso_viz.figures.chart import axis, chart
 from lso_viz.figures.images import image_frames
@@ -17,7 +16,17 @@ from lso_viz.figures.palette import BOUND, CHANGE, FAULT, GROUPS, INK, RESULT, S
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import crosses, dot_size, rings, shorten
 from lso_viz.lessons._neighbors_experiments import distortion_by_dimension, spread_rows
-from lso_viz.lessons._projection_views import LEFT, PCA, RANDOM, RIGHT, Shelves, Study, flat_map, ratio_chart
+from lso_viz.lessons._projection_views import (
+    LEFT,
+    MOST_MEASURED,
+    PCA,
+    RANDOM,
+    RIGHT,
+    Shelves,
+    Study,
+    flat_map,
+    ratio_chart,
+)
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import SEED, Choice, Number, Pick, Switch
 from lso_viz.story.storyboard import Storyboard
@@ -323,6 +332,7 @@ def build(run: Run, query: int | None, k: int, m: int, eps: float, seed: int, un
     story.collide()
     story.lemma(eps)
     story.check(eps)
+    sampled = min(study.count, MOST_MEASURED)
     story.board.stage(story.shelves.panel, story.survival)
     return story.board.finish(
         "PCA fits the data, and does well when a few directions hold most of it, but it may crush any one pair. A "
@@ -331,34 +341,15 @@ def build(run: Run, query: int | None, k: int, m: int, eps: float, seed: int, un
         story.curves,
         story.both,
         code=f"""
-from lso_viz.core.neighbors import distortion, nearest_neighbors, pca, random_projection
-
-for projection in pca(points, {story.m}), random_projection(points, {story.m}, seed={seed}):
+sample = points[np.arange({sampled}) * len(points) // {sampled}]
+for projection in lso_viz.pca(points, {story.m}), lso_viz.random_projection(points, {story.m}, seed={seed}):
     images = projection(points)
-    print("the query and its neighbors:", nearest_neighbors(images, images[[{story.query}]], k={study.k + 1})[1])
-    ratios = distortion(points[np.arange({len(study.measured)}) * len(points) // {len(study.measured)}], projection)
+    distances, rows = lso_viz.nearest_neighbors(images, images[[{story.query}]], k={study.k + 1})
+    print("the query and its neighbors:", rows[0])
+    ratios = lso_viz.distortion(sample, projection)
     print("ratios from", np.nanmin(ratios), "to", np.nanmax(ratios))
 """,
     )
-
-
-@cache
-def hoops() -> PointTable:
-    """100 images, 64 pixels square, of a hoop in 5 by 5 places and 4 sizes."""
-    size, down, across = np.indices((4, 5, 5)).reshape(3, -1, 1, 1)
-    y, x = np.indices((64, 64))
-    away = np.hypot(x - 21.5 - 5 * across - 0.3 * down, y - 21.5 - 5 * down - 0.2 * size) - (8 + 3.5 * size)
-    coords = np.maximum(1 - (away / 4) ** 2, 0).round(3).reshape(100, -1)
-    coords.flags.writeable = False
-    return PointTable(coords)
-
-
-def single_pixels() -> PointTable:
-    """Twins that differ in one faint pixel of their own. PCA drops such directions first, and crushes the pair."""
-    coords = np.zeros((64, 64))
-    coords[np.arange(64), np.arange(64) // 2] = 1 + np.arange(64) // 2 / 100
-    coords[np.arange(1, 64, 2), 32 + np.arange(32)] = 0.5
-    return PointTable(coords)
 
 
 LESSON = Lesson(

@@ -1,5 +1,7 @@
 """Discs grow, the matrix shrinks, and the dendrogram and barcode record each merge."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.cluster import hierarchy
 from scipy.sparse import coo_array
@@ -44,12 +46,12 @@ class Story:
         self.count, self.heights, self.chart = views.count, views.tree.lengths, views.chart
         self.merged = views.linkage[:, :2].astype(np.int64).tolist()
         ends = zip(views.tree.edges.tolist(), self.heights.tolist(), strict=True)
-        self.board.names["merge"] = [*(self.tell_pair(*edge, length) for edge, length in ends), "never ends"]
+        self.board.names["merge"] = [*(self.tell_pair(edge, length) for edge, length in ends), "never ends"]
         if views.matrices:
-            self.board.names["pair"] = [self.tell_pair(*pair, d) for pair, d in np.ndenumerate(views.matrices[0][1])]
+            self.board.names["pair"] = [self.tell_pair(pair, d) for pair, d in np.ndenumerate(views.matrices[0][1])]
 
-    def tell_pair(self, i: int, j: int, distance: float) -> str:
-        return f"{self.run.names[i]} to {self.run.names[j]}: {self.run.length(distance)}"
+    def tell_pair(self, pair: Iterable[int], distance: float) -> str:
+        return f"{' to '.join(self.run.names[row] for row in pair)}: {self.run.length(distance)}"
 
     def open(self) -> None:
         board, views = self.board, self.views
@@ -141,7 +143,7 @@ class Story:
             told,
             views.state(merge, distance),
             views.grid(merge).bands(views.positions(merge, [a, b]), CHANGE),
-            views.entry(merge, a, b),
+            views.entry(merge, [a, b]),
             self.changes(np.array([merge])),
             line=3,
         )
@@ -175,7 +177,7 @@ class Story:
         views, distance = self.views, self.heights[merge]
         if self.count - merge != 4:
             return
-        reason = f"{self.tell_pair(*views.tree.edges[merge], distance)}. No two clusters are nearer."
+        reason = f"{self.tell_pair(views.tree.edges[merge], distance)}. No two clusters are nearer."
         if views.matrices:
             pairs = views.closest_pairs(merge)[np.triu(views.matrices[merge][1] == distance, 1)]
             self.board.ask(Question("Click the entry of the next merge.", pairs.tolist(), reason, kind="pair"))
@@ -195,7 +197,7 @@ class Story:
             f"of total length {run.length(self.heights.sum())}, are the minimum spanning tree: the "
             "shortest way to connect all the points. Each finite bar is as long as one link.",
             self.finished,
-            [views.entry(0, *edge, CHANGE) for edge in views.tree.edges] if count <= MOST_NUMBERED else [],
+            [views.entry(0, edge, CHANGE) for edge in views.tree.edges] if count <= MOST_NUMBERED else [],
             line=6,
         )
         board.cover(views.plane)
@@ -206,9 +208,13 @@ class Story:
         lifetimes = {k: limits[count - k + 1] - limits[count - k] for k in range(2, min(count, MOST_CLUSTERS) + 1)}
         k = min(clusters, count) or max(lifetimes, key=lambda k: (k < count, lifetimes[k]))
         low, high = limits[count - k : count - k + 2]
+        if number(low) != number(middle := (low + high) / 2) != number(high):
+            prompt = f"How many clusters are there at distance {run.length(middle)}?"
+            options = [str(option) for option in range(max(k - 2, 1), max(k - 2, 1) + 4)]
+            board.ask(Question.choose(prompt, options, str(k), "Count the bars that are still going there."))
         told = (
-            f"Cut at any distance from {run.length(low)} {'up' if k == 1 else f'to just under {run.length(high)}'}: the "
-            f"line crosses {counted(k, 'bar')}, which means {counted(k, 'cluster')}, told apart by color. "
+            f"Cut at any distance from {run.length(low)} {'up' if k == 1 else f'to just under {run.length(high)}'}: "
+            f"the line crosses {counted(k, 'bar')}, which means {counted(k, 'cluster')}, told apart by color. "
             if number(low) != number(high)
             else f"No distance clearly gives {counted(k, 'cluster')}: merges tie at about {run.length(low)}, and "
             "this split is only an accident of their order. "
@@ -219,7 +225,7 @@ class Story:
             [layer for layer in self.finished if layer.panel is chart.panel],
             [layer for layer in views.state(count - k, low, discs=False) if layer.panel is not chart.panel],
             views.colored(count - k),
-            chart.line_at((low + high) / 2, CHANGE).named("the cut"),
+            chart.line_at(middle, CHANGE).named("the cut"),
         )
         return k
 
@@ -236,7 +242,7 @@ class Story:
         run, views = self.run, self.views
         if self.count < 3 or not (savings := views.distances - views.merged_at).max() > 0:
             return
-        pair = savings.argmax(keepdims=True)
+        pair = np.array([savings.argmax()])
         ends = np.ravel(pair_at(pair, self.count)).tolist()
         path = self.path(*ends)
         self.board.chapter("Chaining")
@@ -249,7 +255,7 @@ class Story:
             views.edges(path, CHANGE, 5).raised(2).named("the chain"),
             views.plane.segments(views.at[ends[0]], views.at[ends[1]], INK, 1.5, "dot").named("the direct distance"),
             rings(views.plane, views.at[ends]),
-            views.entry(0, *ends),
+            views.entry(0, ends),
             self.chart.highlight(path[-1:]),
         )
 
@@ -262,8 +268,8 @@ class Story:
         if self.count > 1:
             expected = hierarchy.cophenet(hierarchy.linkage(views.distances, "single"))
             errors = np.abs(views.merged_at - expected) - 1e-9 * expected
-            wrong = np.count_nonzero(errors > 0)
-            pair = errors.argmax(keepdims=True)
+            wrong = int((errors > 0).sum())
+            pair = np.array([errors.argmax()])
             ends = np.ravel(pair_at(pair, self.count)).tolist() if wrong else views.tree.edges[-1].tolist()
             ours, theirs = (
                 (views.merged_at[pair[0]], expected[pair[0]]) if wrong else (self.heights[-1], expected.max())
@@ -275,7 +281,7 @@ class Story:
             )
             worst = [
                 rings(views.plane, views.at[ends], BOUND).named("this pair"),
-                *views.entry(0, *ends, BOUND),
+                *views.entry(0, ends, BOUND),
                 self.chart.line_at(theirs, BOUND).named("SciPy's distance"),
             ]
             guilty = [crosses(views.plane, views.at[ends])]

@@ -20,7 +20,7 @@ from lso_viz.lessons._quadtrees import CITIES, CLUSTERS, example
 from lso_viz.lessons._voronoi_cutting import CHART_WIDTH, EARLY_STOP, Cutting, ranking_from, stage_around
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import Number, Pick, Place, Switch
-from lso_viz.story.storyboard import Storyboard
+from lso_viz.story.storyboard import Layers, Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed, number
 
@@ -106,7 +106,7 @@ class Story:
             f"Join the sites of neighboring cells, even if they meet outside the box: the Delaunay graph. Its "
             f"{counted(len(edges), 'edge')} never cross, so they number under 3n, and a cell has under 6 neighbors on "
             f"average: {number(degrees.mean())} here.",
-            self.whole.segments(*points[edges.T], CHANGE, 2.5 if len(sites) < 100 else 1)
+            self.whole.segments(points[edges[:, 0]], points[edges[:, 1]], CHANGE, 2.5 if len(sites) < 100 else 1)
             .raised(2)
             .named("Delaunay edge"),
             self.whole.dots(points[sites]).linked("degree", columns).unseen().raised(),
@@ -122,11 +122,11 @@ class Story:
         (distances,), (rows,) = nearest_neighbors(points, [v], min(len(points), MOST_BARS))
         k, radius = min(k, len(points)), run.root.side * threshold / 100
         ranking = ranking_from(run, v, "v", least=radius)
-        panel, frame = stage_around(run, board, self.whole, ranking, v, 1.2 * distances[-1], "v")
+        panel, frame = stage_around(run, board, self.whole, ranking, v, 1.3 * distances[: max(k, 8)][-1], "v")
         if frame:
             board.keep(self.outlines(panel))
         board.names["query"] = ["the query v: drag it"]
-        marker = [
+        marker: Layers = [
             frame,
             self.whole.dots(v, SECOND, 17, "diamond").linked("query").raised(15).named("the query v"),
             panel.dots(v, SECOND, 17, "diamond").raised(5) if frame else [],
@@ -183,12 +183,12 @@ class Story:
         sites = np.unique(points, axis=0, return_index=True)[1]
         filled = shapely.area(self.cells[sites]).sum() / root.side**2
         inner = ((cutting.cell > root.low) & (cutting.cell < root.high)).all(axis=1)
-        worst = int((own - nearest).argmax() if wrong.any() else (own[: len(inner)] * inner).argmax())
+        worst = int((own - nearest).argmax() if wrong.any() else (own[: len(cutting.cell)] * inner).argmax())
         corner, owner, rival = corners[worst], owners[worst], rivals[worst]
         name, color = listed(run.names, [owner]), FAULT if wrong.any() else BOUND
         ranking = ranking_from(run, corner, "that corner")
         panel, frame = stage_around(run, self.board, self.whole, ranking, corner, 2.5 * own[worst], "that corner")
-        guilty = crosses(self.whole, corner).named("a wrong corner") if wrong.any() else []
+        guilty: Layers = crosses(self.whole, corner).named("a wrong corner") if wrong.any() else []
         self.board.check(
             Check(
                 "No corner of a cell is nearer to another site, and the cells fill the box.",
@@ -241,12 +241,10 @@ def build(
         cutting.drawn_cell(story.whole),
         cutting.ranking.bars(cutting.cutters, FIRST),
         code=f"""
-from lso_viz.core.neighbors import delaunay_edges, nearest_neighbors
-
 cells = lso_viz.voronoi_cells(points, bounds)
 print("the cell of p:", cells[{story.p}].wkt)
-print(len(delaunay_edges(points)), "Delaunay edges")
-distances, rows = nearest_neighbors(points, [{story.v.tolist()}], k={min(k, len(run.points))})
+print(len(lso_viz.delaunay_edges(points)), "Delaunay edges")
+distances, rows = lso_viz.nearest_neighbors(points, [{story.v.tolist()}], k={min(k, len(run.points))})
 print("nearest to v:", rows[0], distances[0])
 """,
     )

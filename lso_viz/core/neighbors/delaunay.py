@@ -20,12 +20,12 @@ from lso_viz.core.neighbors.predicates import (
     whole_numbers,
 )
 
-# Qhull gets one site from each cell of a grid with this many bits per axis. Closer ones would confuse it.
-DRAFT_BITS = 22
-MOST_DRAFTS = 3
+# Qhull gets one site from each cell of a grid, since closer ones would confuse it. These are the grid's bits per
+# axis, for as many tries as it takes.
+DRAFT_BITS = (22, 20, 18, 15)
 # Merge no facets (that is quadratic on cocircular points), skip the final survey, work depth first (a fifth
-# quicker), and answer even if in doubt.
-QHULL_OPTIONS = "Q0 Q5 Q7 Po Pp"
+# quicker), and keep quiet. Never add Po: with it, an error inside SciPy's Qhull ends the process.
+QHULL_OPTIONS = "Q0 Q5 Q7 Pp"
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
@@ -86,24 +86,17 @@ def triangulate(sites: Floats, around: Floats | None = None, reach: float = 2.5)
 def _draft(points: Floats, scaled: Floats, centered: Floats) -> Triangulation:
     """A triangulation of most of the points, nearly Delaunay, in which no triangle is flat or inside out."""
     far = np.arange(len(points) - 4, len(points))
-    cells = np.ldexp(centered[:-4] + 1, DRAFT_BITS - 1).astype(np.int64)
-    rows = np.unique(cells[:, 0] << DRAFT_BITS | cells[:, 1], return_index=True)[1]
-    for _ in range(MOST_DRAFTS):
-        chosen = np.append(rows, far)
+    for bits in DRAFT_BITS:
+        cells = np.ldexp(centered[:-4] + 1, bits - 1).astype(np.int64)
+        chosen = np.append(np.unique(cells[:, 0] << bits | cells[:, 1], return_index=True)[1], far)
         try:
             found = Delaunay(centered[chosen], qhull_options=QHULL_OPTIONS)
         except QhullError:
-            break
+            continue
         corners = chosen[found.simplices]
-        a, b, c = (scaled.take(column, axis=1) for column in corners.T)
-        terms = np.abs(b - a).sum(axis=0) * np.abs(c - a).sum(axis=0)
-        unsound = turn(a, b, c) <= RELATIVE_ERROR * terms + ABSOLUTE_ERROR
-        if not unsound.any():
-            draft = Triangulation(points, corners.ravel(), _twins(corners, found.neighbors))
-            if _fills_the_square(draft):
-                return draft
-            break
-        rows = rows[~np.isin(rows, corners[unsound])]
+        draft = Triangulation(points, corners.ravel(), _twins(corners, found.neighbors))
+        if _runs_counterclockwise(corners, scaled) and _fills_the_square(draft):
+            return draft
     return Triangulation(points, far[[0, 1, 2, 0, 2, 3]], np.array([-1, -1, 3, 2, -1, -1]))
 
 
@@ -112,6 +105,12 @@ def _twins(corners: Ints, opposite: Any) -> Ints:
     across = 3 * opposite[:, [2, 0, 1]].ravel().astype(np.int64)
     start, end = corners.ravel(), corners[:, [1, 2, 0]].ravel()
     return np.where(across < 0, -1, across + (start[across + 1] == end) + 2 * (start[across + 2] == end))
+
+
+def _runs_counterclockwise(corners: Ints, scaled: Floats) -> bool:
+    a, b, c = (scaled.take(column, axis=1) for column in corners.T)
+    terms = np.abs(b - a).sum(axis=0) * np.abs(c - a).sum(axis=0)
+    return bool((turn(a, b, c) > RELATIVE_ERROR * terms + ABSOLUTE_ERROR).all())
 
 
 def _fills_the_square(draft: Triangulation) -> bool:

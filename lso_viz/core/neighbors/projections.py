@@ -16,6 +16,8 @@ MOST_ENTRIES = 100_000_000
 MOST_PAIRS = 50_000_000
 # Rounding blurs the images of two points that are this close, for their distance from the center.
 BLURRED = 1e-5
+# Mixed into the seed. Otherwise points drawn with the same seed would be the map's own rows, and it would stretch them.
+OWN_STREAM = 1984
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ def random_projection(points: ArrayLike, m: int, seed: int = 0) -> Projection:
     """
     points = as_points(points)
     m = _as_dimension(m, points.shape[1])
-    entries = np.random.default_rng(as_integer(seed, "seed", 0)).standard_normal((m, points.shape[1]))
+    entries = np.random.default_rng([as_integer(seed, "seed", 0), OWN_STREAM]).standard_normal((m, points.shape[1]))
     return Projection(entries / math.sqrt(m), points.mean(axis=0))
 
 

@@ -59,7 +59,8 @@ def _low_dimensional(points: Floats) -> SpanningTree:
         order = firsts[np.lexsort((x[firsts], y[firsts]))]
         i, j = np.sort([order[:-1], order[1:]], axis=0)
     else:
-        triangulation = triangulate(points[firsts])
+        # Far points at this reach are outside all those discs, and any farther would cost Qhull precision.
+        triangulation = triangulate(points[firsts], reach=1.25)
         edges = triangulation.site_edges()
         i, j = firsts[triangulation.start[[edges, triangulation.twin[edges]]]]
     repeats = np.flatnonzero(firsts[site_of_row] != np.arange(len(points)))

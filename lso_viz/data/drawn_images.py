@@ -1,0 +1,26 @@
+"""Sets of images that formulas draw, one image in each row. Links name them, so a released one never changes."""
+
+from functools import cache
+
+import numpy as np
+
+from lso_viz.data.tables import PointTable
+
+
+@cache
+def hoops() -> PointTable:
+    """100 images, 64 pixels square, of a hoop in 5 by 5 places and 4 sizes."""
+    size, down, across = np.indices((4, 5, 5)).reshape(3, -1, 1, 1)
+    y, x = np.indices((64, 64))
+    away = np.hypot(x - 21.5 - 5 * across - 0.3 * down, y - 21.5 - 5 * down - 0.2 * size) - (8 + 3.5 * size)
+    coords = np.maximum(1 - (away / 4) ** 2, 0).round(3).reshape(100, -1)
+    coords.flags.writeable = False
+    return PointTable(coords)
+
+
+def single_pixels() -> PointTable:
+    """Twins that differ in one faint pixel of their own. PCA drops such directions first, and crushes the pair."""
+    coords = np.zeros((64, 64))
+    coords[np.arange(64), np.arange(64) // 2] = 1 + np.arange(64) // 2 / 100
+    coords[np.arange(1, 64, 2), 32 + np.arange(32)] = 0.5
+    return PointTable(coords)

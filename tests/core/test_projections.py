@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from scipy.spatial.distance import cdist, pdist
+
+from lso_viz import InputError, distortion, jl_dimension, nearest_neighbors, pca, random_projection, ratio_band
+from lso_viz.core.neighbors import scan
+from tests.point_sets import AWKWARD, unit_points
+
+
+def assert_same_as_brute_force(points, queries, k):
+    distances, rows = nearest_neighbors(points, queries, k)
+    everything = cdist(queries, points)
+    np.testing.assert_allclose(distances, np.sort(everything)[:, :k], rtol=1e-14)
+    np.testing.assert_allclose(distances, np.take_along_axis(everything, rows, axis=1), rtol=1e-14)
+    assert all(len(set(found)) == k for found in rows.tolist())
+    return rows
+
+
+@given(unit_points(dimensions=(1, 2, 30), most=40))
+def test_neighbors_are_exact(points):
+    for k in 1, 2, len(points):
+        assert_same_as_brute_force(points, points[::2], k)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_neighbors_are_exact_at_any_scale(name):
+    assert_same_as_brute_force(AWKWARD[name], AWKWARD[name], min(3, len(AWKWARD[name])))
+
+
+def test_ties_go_to_the_lowest_row_across_blocks(monkeypatch):
+    monkeypatch.setattr(scan, "BLOCK", 5000)
+    points = np.random.default_rng(0).integers(4, size=(2000, 5))
+    rows = assert_same_as_brute_force(points, points[:21], 6)
+    assert (rows == np.argsort(cdist(points[:21], points), kind="stable")[:, :6]).all()
+
+
+@pytest.mark.parametrize("shape", [(200, 8), (6, 40)])
+def test_pca_keeps_the_largest_eigenvalues_and_stretches_nothing(shape):
+    points = np.random.default_rng(0).normal(size=shape) * np.arange(1, shape[1] + 1) + 1000
+    projection = pca(points, 3)
+    np.testing.assert_allclose(projection.matrix @ projection.matrix.T, np.eye(3), atol=1e-12)
+    np.testing.assert_allclose(projection(points).var(axis=0, ddof=1), np.linalg.eigvalsh(np.cov(points.T))[:-4:-1])
+    np.testing.assert_allclose(distortion(points, projection), pdist(projection(points)) / pdist(points))
+    assert distortion(points, projection).max() <= 1
+    np.testing.assert_allclose(distortion(points, pca(points, shape[1])), 1)
+
+
+@pytest.mark.parametrize("name", ["outlier above", "offset", "huge", "duplicates"])
+def test_a_rotation_keeps_every_ratio_however_close_the_pair(name):
+    points = AWKWARD[name]
+    np.testing.assert_allclose(distortion(points, pca(points, 2)), np.where(pdist(points) > 0, 1, np.nan))
+
+
+def test_one_pair_lands_in_the_band_as_often_as_it_says():
+    pair, (low, high) = np.eye(2, 10), ratio_band(4, 0.8)
+    ratios = np.concatenate([distortion(pair, random_projection(pair, 4, seed)) for seed in range(2000)])
+    assert [np.mean(ratios < low), np.mean(ratios > high)] == pytest.approx([0.1, 0.1], abs=0.02)
+
+
+def test_the_lemmas_dimension_keeps_all_pairs_and_never_helps_the_digits():
+    # Drawn with the same seed as the map, which must still be independent of them.
+    points = np.random.default_rng(0).normal(size=(50, 1000))
+    assert np.abs(distortion(points, random_projection(points, jl_dimension(50, 0.5))) ** 2 - 1).max() <= 0.5
+    assert min(jl_dimension(1797, eps) for eps in np.linspace(0.01, 0.99, 50)) > 64
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: nearest_neighbors([[0, 0]], [[0, 0]], 2), "k must be from 1 to 1"),
+        (lambda: nearest_neighbors([[0, 0]], [[0]]), "queries have 1 coordinates"),
+        (lambda: nearest_neighbors(np.zeros((20_000, 1)), np.zeros((20_000, 1)), 20_000), "at most 200,000,000"),
+        (lambda: pca([[0, 0]], 3), "m must be from 1 to 2"),
+        (lambda: pca([[0, 0]], 1)([[0]]), "takes 2 coordinates"),
+        (lambda: random_projection([[0, 0]], 10**9), "limit"),
+        (lambda: distortion(np.zeros((10_001, 1)), pca([[0]], 1)), "Take a sample"),
+        (lambda: distortion([[0]], [[0]]), "must be a Projection"),
+        (lambda: jl_dimension(10, 1), "between 0 and 1"),
+    ],
+)
+def test_bad_input_is_refused_by_its_cause(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()
