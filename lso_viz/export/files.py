@@ -1,7 +1,7 @@
 """Choosing an export by a file's extension, and writing it whole or not at all."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -32,6 +32,8 @@ def export(
         raise InputError(f"The file's name must end in one of {', '.join(SUFFIXES)}, not {suffix[:20]!r}.")
     if steps is not None and (step is not None or suffix not in (".pdf", ".gif")):
         raise InputError("A range of steps makes a .pdf or a .gif, and does not go with a single step.")
+    if steps is not None and not isinstance(steps, Sized):
+        raise InputError(f"steps must list steps, as range(2, 9) does, not {steps!r}.")
     every, progress = talk.steps, progress or (lambda _: None)
 
     def find(position: int) -> tuple[int, int]:
@@ -59,7 +61,7 @@ def save(
     dark: bool = False,
     progress: Progress | None = None,
 ) -> None:
-    with staging(path) as folder:
+    with staging(path, path.parent) as folder:
         draft = folder / "draft"
         draft.write_bytes(export(talk, path.suffix.lower(), step, steps, dark, progress))
         draft.replace(path)
@@ -74,10 +76,9 @@ def display_walkthrough(walkthrough: Walkthrough) -> str:
 
 
 @contextmanager
-def staging(destination: Path) -> Iterator[Path]:
-    """A folder on the destination's disk to write in, so that only finished files are moved into place."""
+def staging(destination: Path, beside: Path) -> Iterator[Path]:
+    """A folder within `beside` to write in, from which only finished files are moved into place."""
     try:
-        beside = destination if destination.is_dir() else destination.parent
         with tempfile.TemporaryDirectory(dir=beside, prefix=".lso-viz-") as folder:
             yield Path(folder)
     except OSError as error:

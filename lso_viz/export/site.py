@@ -27,7 +27,8 @@ _HEAD = (
 
 def write_site(destination: Path, progress: Progress) -> None:
     """Other files in `destination` are left alone. Nothing there changes unless the whole site was built."""
-    with staging(destination) as folder:
+    existing = next(path for path in (destination, *destination.absolute().parents) if path.is_dir())
+    with staging(destination, existing) as folder:
         names = []
         for name, content in _files(progress):
             (folder / name).parent.mkdir(exist_ok=True)

@@ -51,4 +51,4 @@ def _settings_in_words(walkthrough: Walkthrough) -> str:
             words.append(f"Broken on purpose: {setting.label}" if setting.breaks else setting.label)
         elif isinstance(setting, Number | Choice):
             words.append(f"{setting.label}: {dict(setting.control.get('options', ())).get(str(value), value)}")
-    return " · ".join(words)
+    return "\n".join(words)

@@ -1,5 +1,7 @@
 """Exports, opened with the network off."""
 
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -74,6 +76,19 @@ def test_slides_have_one_step_to_a_page_with_its_narration(browser, lecture, tmp
     assert not any(page.images for page in pages)
     assert len(shares) > len(steps)
     assert shares == sorted(shares)
+
+
+def test_a_slide_is_drawn_the_same_whatever_came_before_it(browser, tmp_path):
+    if not shutil.which("pdftoppm"):
+        pytest.skip("This needs pdftoppm, from Poppler.")
+    # The first lesson has a strip, and so smaller panels.
+    small, large = (Item(lso_viz.lesson(name).scene, show=(Passage("Takeaway"),)) for name in ("dfs-order", "quadtree"))
+    pictures = []
+    for items in [small, large], [large, large]:
+        save(Lecture(items).talk(), tmp_path / "slides.pdf")
+        pictures.append(subprocess.check_output(["pdftoppm", "-f", "2", "-r", "40", tmp_path / "slides.pdf"]))
+    assert len(pictures[0]) > 100_000
+    assert pictures[0] == pictures[1]
 
 
 def test_one_step_as_svg_and_as_pdf_is_a_vector_picture_with_plain_labels(browser, labeled, tmp_path):

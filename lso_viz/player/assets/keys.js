@@ -48,7 +48,7 @@ function releaseFocusAfterPointer(root, signal) {
   root.addEventListener("pointerdown", () => (byPointer = true), { capture: true, signal });
   root.addEventListener("keydown", () => (byPointer = false), { capture: true, signal });
   root.addEventListener("change", ({ target }) => byPointer && target.blur(), { signal });
-  root.addEventListener("click", ({ target }) => byPointer && target.closest("button")?.blur(), { signal });
+  root.addEventListener("click", ({ target }) => byPointer && target.closest("button, .sidebar, .narration")?.blur(), { signal });
 }
 
 function showKeys(player) {

@@ -3,6 +3,8 @@
 const FIGURE_MARGIN = 8;
 const PRINTED_LEGEND = { height: 30, swatch: 30, gap: 20, size: 16 };
 
+let panelsPrinted = 0;
+
 function startPrinter(deck, dark) {
   window.printer = new Printer(deck, dark);
   return document.fonts.load('16px "Source Sans"').then(() => null);
@@ -116,6 +118,14 @@ function printedPanel({ view, x, y, width }, paper) {
   const drawn = [...view.plot.querySelectorAll(".main-svg > *")].map((node) => node.cloneNode(true));
   const group = svg("g", { transform: `translate(${x} ${y})` }, ...drawn, title);
   for (const unseen of group.querySelectorAll(".off, g:empty")) unseen.remove();
+  // A panel's ids outlast its shape, so a copy that kept them would be clipped to that of an earlier page.
+  const own = `copy${++panelsPrinted}-`;
+  for (const node of group.querySelectorAll("[id]")) node.id = own + node.id;
+  for (const node of group.querySelectorAll('[clip-path], [style*="url("]')) {
+    for (const { name, value } of [...node.attributes].filter(({ name }) => name === "clip-path" || name === "style")) {
+      node.setAttribute(name, value.replace(/url\((["']?)[^#)]*#/g, `url($1#${own}`));
+    }
+  }
   // A halo is a copy beneath its text: not every reader of SVG knows paint-order.
   for (const text of group.querySelectorAll('text[style*="text-shadow"]')) {
     text.style.textShadow = "";
