@@ -9,6 +9,7 @@ ORDERS = {
     "orderings": "orderings closest-pair quadtree dfs-order shifted-quadtrees eps-quadtree walecki orderings "
     "closest-pair spanner",
     "closest-pairs": "lsh-trie lsh lsh-trie",
+    "earth-movers-distance": "emd tree-embedding sample-tree",
 }
 
 
