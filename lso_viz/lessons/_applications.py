@@ -51,10 +51,10 @@ def outline(panel: Panel, run: Run) -> Layer:
 
 
 def ordering_walls(panel: Panel, family: OrderingFamily, k: int) -> list[Layer]:
-    """The coarsest walls of an ordering's shifted quadtree."""
+    """The coarsest boundaries of an ordering's shifted quadtree."""
     root, side = family.shifted.tree_root(family.ordering(k).shift), family.root.side
     fine, coarse = shifted_grid(panel, root, side / 4, FAINT, 1), shifted_grid(panel, root, side / 2, FAINT, 4)
-    return [fine.raised(-2), coarse.raised(-1).named("quadtree walls")]
+    return [fine.raised(-2), coarse.raised(-1).named("quadtree boundaries")]
 
 
 def ordering_curve(panel: Panel, points: Floats, order: Ints) -> Layer:

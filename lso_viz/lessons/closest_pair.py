@@ -128,7 +128,7 @@ class Story:
         board.chapter("Scan")
         board.step(
             f"A grid of g = {family.grid} gives {counted(family.size, 'ordering')}. Each lists the points cell by cell "
-            "in a quadtree: it finishes one side of a wall before it crosses to the other."
+            "in a quadtree: it finishes one side of a boundary before it crosses to the other."
             + f" A step will take {len(self.scans[0].batch):,} of them, and show their best."
             * (family.grid > 2),
             ordering_walls(self.plane, family, self.scans[0].k),
@@ -148,7 +148,8 @@ class Story:
             shift = family.ordering(k).shift
             moved = row > 0 and shift != family.ordering(self.scans[row - 1].k).shift
             board.step(
-                f"{batch_name(batch)}{', with the walls shifted' * moved}: of the {self.kind}s that are consecutive, "
+                f"{batch_name(batch)}{', with the boundaries shifted' * moved}: of the {self.kind}s that are "
+                f"consecutive, "
                 f"the shortest is {self.said(pair)}. {verdict}",
                 ordering_walls(self.plane, family, k),
                 ordering_curve(self.plane, run.points, order),
@@ -177,7 +178,9 @@ class Story:
     def ask_about_the_first(self) -> None:
         first, pair = self.scans[0], listed(self.run.names, (self.p, self.q))
         between = int(np.ptp(np.argsort(first.order)[[self.p, self.q]])) - 1
-        reason = f"{counted(between, 'point comes', 'points come')} between them. A wall parts even the closest points."
+        reason = (
+            f"{counted(between, 'point comes', 'points come')} between them. A boundary parts even the closest points."
+        )
         self.board.ask(
             Question.choose(
                 f"The closest {self.kind} is {pair}. Are they consecutive in ordering {first.k}?",
@@ -278,7 +281,7 @@ class Story:
             ),
             f"Checked without orderings, the closest {self.kind} is {self.said(truth)}. The scan's is {times(found)} "
             f"that, and the bound at g = {self.family.grid} is {times(bound)}. "
-            + ("" if passed else "It is broken: every ordering in use has a wall between those two. ")
+            + ("" if passed else "It is broken: every ordering in use has a boundary between those two. ")
             + "Exactness is proven from g = 16 on, where ε < 1." * (self.red is None and passed),
             self.marked(self.best, RESULT, "the answer"),
             lasso(self.plane, run.points[[self.p, self.q]]).named(f"the closest {self.kind}"),
@@ -339,7 +342,7 @@ LESSON = Lesson(
     paper=ORDERINGS_PAPER,
     build=build,
     presets=[
-        example("parted", "A close pair astride a wall", "parted_pair"),
+        example("parted", "A close pair astride a boundary", "parted_pair"),
         example("red-blue", "Red and blue", "red_blue", grid=4),
         CLUSTERS,
         LATTICE,

@@ -141,7 +141,7 @@ class Story:
             ordering_curve(self.plane, run.points, first.order[first.order != self.q]),
             line=1,
         )
-        reason = f"q falls next to {listed(run.names, first.offered)}: the walls decide, not the distance."
+        reason = f"q falls next to {listed(run.names, first.offered)}: the boundaries decide, not the distance."
         board.ask(Question("Click a point that will stand next to q in this ordering.", first.offered, reason, "point"))
         best, holder = first.closest, 0
         for row, (batch, k, order, place, offered, closest) in enumerate(self.lookups):
@@ -228,7 +228,7 @@ class Story:
             ),
             f"Measuring all {counted(self.q, 'distance')} gives {self.name(p)}, at {self.far(p)}. The answer must lie "
             f"in the dashed circle, {times(bound)} as wide. {self.name(best)} is at {times(found)}"
-            + (", so it does." if passed else ", so it does not: every ordering in use has a wall in the way."),
+            + (", so it does." if passed else ", so it does not: every ordering in use has a boundary in the way."),
             self.reach(best, "the answer"),
             self.plane.discs(self.spot, bound * self.away[p], None, BOUND, 2.5, "dash").named(
                 "1 + ε times the nearest"
@@ -272,7 +272,7 @@ LESSON = Lesson(
     paper=ORDERINGS_PAPER,
     build=build,
     presets=[
-        example("across", "A neighbor across a wall"),
+        example("across", "A neighbor across a boundary"),
         example("near-miss", "Bad case: not the nearest", "clusters", query=(4.0, 9.7)),
         LATTICE,
         CITIES,

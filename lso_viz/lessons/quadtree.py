@@ -236,8 +236,8 @@ class Story:
 
 
 def depth_bound(side: float, gap: float) -> int:
-    """The first level whose cells have a diagonal below `gap`."""
-    return math.floor(math.log2(side) - math.log2(max(gap, math.ulp(0))) + 0.5) + 1
+    """The first level whose cells have a diagonal below `gap`. One that only rounds below it does not count."""
+    return math.floor(math.log2(side) - math.log2(max(gap, math.ulp(0))) + 0.5 + 1e-9) + 1
 
 
 def build(run: Run) -> Walkthrough:

@@ -342,7 +342,7 @@ LESSON = Lesson(
     name="shifted-quadtrees",
     number=3,
     title="Shifted quadtrees",
-    summary="A boundary can part any two points in one quadtree, but never in all three shifted ones.",
+    summary="One quadtree may part two close points at its first split. Three shifted ones cannot all do so.",
     statement=r"Let $m = 2\lceil d/2 \rceil + 1$, and shift points of $[0,1)^d$ by $i/m$ on every axis, for "
     r"$i = 0, \ldots, m-1$. For any $p$ and $q$, one of these quadtrees has a cell that holds both, of side at most "
     r"$2m \|p - q\|_\infty$.",

@@ -67,3 +67,8 @@ def off_by_one(function):
 def test_a_small_bug_turns_the_live_check_red(monkeypatch, lesson, module, name, bug):
     monkeypatch.setattr(module, name, bug(getattr(module, name)))
     assert not lso_viz.lesson(lesson).check.passed
+
+
+def test_opposite_corners_meet_the_depth_bound_exactly():
+    check = lso_viz.lesson("quadtree", [[0, 0], [1, 1]]).check
+    assert (check.passed, check.bound[:9]) == (True, "depth ≤ 1")
