@@ -28,20 +28,16 @@ class Visitor:
         await self.socket.close()
 
     async def open(self, lesson):
-        self.lesson, self.elements = lesson, []
+        self.lesson, self.page, self.elements = lesson, "", []
         await self._rerun()
-        self.player = next(each for each in self.elements if each[0].HasField("bidi_component"))
+        if self.reply["awaited"]:  # The sections below the player wait to hear from it.
+            await self._request({})
 
     async def act(self, action, link=None):
         """Sends one of the player's requests, and gives the seconds until its reply has come."""
-        element, fragment = self.player
         request = {"id": secrets.token_hex(4), "link": link or self.reply["link"], "action": action}
-        trigger = WidgetState(
-            id=f"$$STREAMLIT_INTERNAL_KEY_{element.bidi_component.id}__events",
-            json_trigger_value=json.dumps([{"event": "request", "value": request}]),
-        )
         start = time.perf_counter()
-        await self._rerun(fragment, WidgetState(id=element.bidi_component.id, json_value="{}"), trigger)
+        await self._request(request)
         if self.reply.get("to") != request["id"] or self.reply["message"]:
             self.faults.append(f"{self.lesson}, {action}: {self.reply['message'] or 'no reply'}")
         return time.perf_counter() - start
@@ -56,12 +52,19 @@ class Visitor:
             await asyncio.sleep(0.5)
             await self._rerun(polled)
 
+    async def _request(self, request):
+        player, fragment = self.player
+        events = json.dumps([{"event": "request", "value": request}])
+        trigger = WidgetState(id=f"$$STREAMLIT_INTERNAL_KEY_{player}__events", json_trigger_value=events)
+        await self._rerun(fragment, WidgetState(id=player, json_value="{}"), trigger)
+
     def _has(self, kind):
         return any(element.HasField(kind) for element, _ in self.elements)
 
     async def _rerun(self, fragment="", *widgets):
         message = BackMsg()
         message.rerun_script.page_name, message.rerun_script.fragment_id = self.lesson, fragment
+        message.rerun_script.page_script_hash = self.page
         message.rerun_script.widget_states.widgets.extend(widgets)
         await self.socket.send(message.SerializeToString())
         async with asyncio.timeout(PATIENCE_SECONDS):
@@ -70,12 +73,15 @@ class Visitor:
 
     def _note(self, message):
         """Keeps what a message shows, and tells whether it ends the rerun."""
+        if message.HasField("navigation"):
+            self.page = message.navigation.page_script_hash
         if message.delta.HasField("new_element"):
             element = message.delta.new_element
             if element.HasField("bidi_component"):
                 self.reply = json.loads(element.bidi_component.json)
-                element.bidi_component.ClearField("json")
+                self.player = element.bidi_component.id, message.delta.fragment_id
             elif element.HasField("exception") or element.alert.format == element.alert.ERROR:
                 self.faults.append(f"{self.lesson}: {element.alert.body or 'an exception'}")
-            self.elements.append((element, message.delta.fragment_id))
+            else:
+                self.elements.append((element, message.delta.fragment_id))
         return message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN

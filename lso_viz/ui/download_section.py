@@ -69,5 +69,5 @@ def _result(visit: Visit, name: str) -> bytes:
     table = visit.scene.table
     unit = table.unit if isinstance(table, PointTable) else ""
     # Beyond the plane, a distance may be a cosine's, which has no unit.
-    lengths = _LENGTHS | {"distance"} if visit.lesson.planar else _LENGTHS
+    lengths = _LENGTHS | {"distance", "tree distance"} if visit.lesson.planar else _LENGTHS
     return result_file(with_unit(visit.walkthrough.results[name], lengths, unit))
