@@ -1,7 +1,7 @@
 """A lecture: scenes in order, each with the lecturer's notes and the steps to show of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lso_viz.core.inputs import InputError
@@ -46,7 +46,16 @@ class Item:
         lost = [repr(passage.chapter) for passage in self.show if not passage.positions(whole)]
         if lost:
             return Part(whole, self.notes, warning=f"This lesson has no chapter {lost[0]} here, so all of it is shown.")
-        return Part(whole.excerpt(sorted({p for passage in self.show for p in passage.positions(whole)})), self.notes)
+        return Part(whole.excerpt(self._positions(whole)), self.notes)
+
+    def scene_at(self, position: int) -> Scene:
+        """The scene, at the lesson's own number for a step of the part."""
+        shown = self._positions(self.scene.walkthrough())
+        return replace(self.scene, step=shown[min(max(position, 0), len(shown) - 1)] + 1)
+
+    def _positions(self, whole: Walkthrough) -> Sequence[int]:
+        found = [passage.positions(whole) for passage in self.show]
+        return sorted({p for each in found for p in each}) if found and all(found) else range(len(whole.steps))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import streamlit as st
 from lso_viz.core.inputs import InputError
 from lso_viz.player.deck import deck_json
 from lso_viz.scenes.catalog import all_lessons
+from lso_viz.scenes.lecture import Item, Lecture
 from lso_viz.scenes.scene_file import lecture_to_json, ready_made_lectures
 from lso_viz.ui.component import Errand, mount
 from lso_viz.ui.export_dialog import export_dialog
@@ -32,10 +33,12 @@ def _answer(request: Mapping[str, Any]) -> Errand | None:
     reply = st.session_state["desk-reply"] = {"to": request["id"]}
     try:
         lecture = sent_lecture(request["action"])
-        match request["action"].get("verb"):
-            case "play":
+        match request["action"]:
+            case {"verb": "play"}:
                 reply["deck"] = deck_json(lecture.talk())
-            case "export":
+            case {"verb": "visit", "at": int(position)}:
+                return partial(go_to, Lecture([Item(lecture.items[0].scene_at(position))]))
+            case {"verb": "export"}:
                 return partial(export_dialog, lecture.talk())
             case _ if lecture.lone_scene:
                 return partial(go_to, lecture)

@@ -112,6 +112,9 @@ def test_a_lecture_is_built_reordered_presented_and_exported(reader, tmp_path):
     page.get_by_text("The file is not JSON").wait_for()
     open_file(reader, VERSION_1 / "lecture.json")
     page.get_by_text("Ask for a guess first.").wait_for()
+    click(reader, "Preview")
+    click(reader.settle().press("PageDown", "PageDown"), "Edit in the lesson")
+    page.wait_for_url("**/quadtree?*step=5")
 
 
 def test_the_keyboard_alone_answers_points_drags_and_removes(reader):

@@ -29,12 +29,12 @@ class Desk {
     else if (name) this.say(`There is no lecture “${name.slice(0, 40)}” in this browser.`);
   }
 
-  ask(verb, lecture, name) {
+  ask(verb, lecture, name, at) {
     this.asked = { id: String(Math.random()), name };
     this.root.ariaBusy = true;
     clearTimeout(this.patience);
     this.patience = setTimeout(() => this.say("The server has not answered yet."), REPLY_PATIENCE);
-    this.send({ id: this.asked.id, action: { verb, text: typeof lecture === "string" ? lecture : JSON.stringify(lecture) } });
+    this.send({ id: this.asked.id, action: { verb, at, text: typeof lecture === "string" ? lecture : JSON.stringify(lecture) } });
   }
 
   settle(words) {
@@ -45,6 +45,7 @@ class Desk {
   }
 
   say(words) {
+    this.deck?.player.say(words);
     Object.assign(this.message, { textContent: words ?? "", hidden: !words });
     if (words) stopPresenting();
     if (words) this.message.scrollIntoView({ block: "center" });
@@ -67,7 +68,7 @@ class Desk {
       this.draw();
     };
     const { scenes: stored } = this.lectures[name];
-    const edit = button("Edit in the lesson", () => this.visit(stored[this.deck.scene.key - 1]));
+    const edit = button("Edit in the lesson", () => this.visit(stored[this.deck.scene.key - 1], this.deck.player.index));
     const tools = isEmbedded() ? [] : [button("← Lectures", leave), edit];
     this.root.className = "";
     this.deck = new Deck(this.root, this.plotly, scenes, { dark: this.dark, address: this.address, params: { play: name }, tools });
@@ -75,8 +76,8 @@ class Desk {
     this.deck.start();
   }
 
-  visit({ notes, show, ...scene }) {
-    this.ask("file", sceneFile([scene]));
+  visit(scene, at = scene.show ? 0 : (scene.step ?? 1) - 1) {
+    this.ask("visit", sceneFile([scene]), null, at);
   }
 
   change(how) {
@@ -122,7 +123,7 @@ class Desk {
   }
 
   row(scene, index, isMine, count) {
-    const chapters = (scene.show ?? []).map((passage) => passage.chapter ?? passage).join(", ");
+    const chapters = (scene.show ?? []).map((passage) => passage.chapter ?? passage).join(" · ");
     const words = el("span.grows", {}, el("b", {}, this.shelf.titles[scene.lesson] ?? scene.lesson), chapters && `: ${chapters}`);
     const tool = (label, does, run, disabled = false) => button(label, run, { "aria-label": `${does}, scene ${index + 1}`, disabled });
     const edit = tool("Open in the lesson", "Open in the lesson", () => this.visit(scene));

@@ -51,12 +51,13 @@ class Editor {
     if (this.asked || !this.waiting.length) return;
     const { link = { ...this.link, step: String(this.player.index + 1) }, then, ...action } = this.waiting.shift();
     this.asked = { id: String(Math.random()), link, action };
-    this.whenStored = then;
+    // Outlasts the patience below, so that a slow reply still counts.
+    this.latest = { ...this.asked, then };
     this.player.root.ariaBusy = true;
     this.patience = setTimeout(() => {
       this.settle();
       this.waiting = [];
-      this.player.say("The server is not answering, so that was not done. Stepping still works.");
+      this.player.say("The server is not answering, so that has not been done. Stepping still works.");
     }, REPLY_PATIENCE);
     this.send(this.asked);
   }
@@ -74,13 +75,15 @@ class Editor {
       return;
     }
     Object.assign(this, { visit: reply.visit, serial: reply.serial });
-    const action = this.asked && reply.to === this.asked.id ? this.asked.action : null;
+    const action = this.latest && reply.to === this.latest.id ? this.latest.action : null;
+    const then = action && this.latest.then;
+    if (action) this.latest = null;
     if (action || isNewVisit) this.settle();
     // A restarted server knows only a stale address, and no server knows this tab's data.
     if (!action && isNewVisit && this.link) return this.act({ verb: "open" });
     if (!reply.walkthrough) return this.openAddress();
     this.show(reply, action, dark);
-    if (action && reply.stored) this.whenStored?.(reply.stored);
+    if (then && reply.stored) then(reply.stored);
     this.sendNext();
     // The rest of the page waits to hear from the player. Any request will do, so this one need not arrive.
     if (reply.awaited) setTimeout(() => this.asked || this.send({}), PAINT_TIME);
