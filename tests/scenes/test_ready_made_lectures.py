@@ -8,6 +8,7 @@ from lso_viz.scenes.scene_file import ready_made_lectures
 ORDERS = {
     "orderings": "orderings closest-pair quadtree dfs-order shifted-quadtrees eps-quadtree walecki orderings "
     "closest-pair spanner",
+    "barcodes-and-voronoi": "single-linkage dimension-reduction voronoi",
     "closest-pairs": "lsh-trie lsh lsh-trie",
     "earth-movers-distance": "emd tree-embedding sample-tree",
 }
