@@ -42,7 +42,7 @@ def staircases(panel: Panel, starts: Floats, ends: Floats, color: str, width: fl
 
 def opposed_bars(title: str, caption: str, up: Floats, down: Floats, cells: Ints) -> list[Layer]:
     """A new panel with two vectors, A's rising and B's hanging. Each column is linked to one of `cells`."""
-    reach, columns = 1.05 * max(up.max(), down.max()) or 1, np.arange(len(up))
+    reach, columns = 1.05 * np.max([up, down], initial=0) or 1, np.arange(len(up))
     across = axis(caption, showticklabels=False, showgrid=False)
     panel = chart(title, across, axis("B down, A up"), (-1, len(up)), (-reach, reach), STAGE_HEIGHT - TITLE_HEIGHT)
 

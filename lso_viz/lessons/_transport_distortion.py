@@ -25,8 +25,9 @@ ROOT_SIDE = 4  # 2dΔ, with the view as the unit
 
 
 def sample_rows(sets: TwoSets, size: int, seed: int) -> Ints:
-    """Ω: random rows from the rest of the table, or from A and B if there is no rest. A larger Ω extends a smaller."""
-    return np.random.default_rng(seed).permutation(sets.others if len(sets.others) else sets.rows)[:size]
+    """Ω: random rows from the rest of the table, or from all of it if the rest is small."""
+    pool = sets.others if len(sets.others) >= sets.size else np.arange(len(sets.run.points))
+    return np.random.default_rng(seed).permutation(pool)[:size]
 
 
 def wide_view(root: Cube) -> Cube:

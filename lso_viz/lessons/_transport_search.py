@@ -47,7 +47,7 @@ class DigitSearch:
         self.nearest, self.least = int(scan(query).argmin()), float(scan(query).min())
         self.is_hit = bool(np.isclose(self.distance, self.least))
         self.written = digits().classes or []
-        self.picture = plane(DIGIT_ROOT, f"The query: a {self.written[self.row]}", editable=False)
+        self.picture = plane(DIGIT_ROOT, f"The query: a handwritten {self.written[self.row]}", editable=False)
         self.wall = sheet(f"The collection: {COLLECTION} digits", SIDE_WIDTH, STAGE_HEIGHT)
         lines, columns = np.divmod(np.arange(COLLECTION), WALL_COLUMNS)
         self.places = spots(14 + 17 * columns, 16 + 22.5 * lines)
@@ -67,9 +67,10 @@ class DigitSearch:
             self.wall.text(self.places, self.written[:COLLECTION], INK, 15).linked("digit"),
         )
         board.step(
-            f"Now a search. Each handwritten digit becomes a set of {INK_POINTS} points on its ink. Which of these "
+            f"Now a search. Each digit becomes {INK_POINTS} points on its ink. Which of these "
             f"{COLLECTION} is nearest to a new one by EMD? A scan would solve {COLLECTION} matchings. The index sees "
-            "only points, never which digit was meant.",
+            "only points, never which digit was meant. "
+            f"({digits().note})",
             line=6,
         )
 
@@ -148,7 +149,7 @@ class DigitSearch:
             (
                 f"A full scan agrees: no set is nearer than {number(self.least)}."
                 if self.is_hit
-                else f"A miss: a full scan finds a {self.written[self.nearest]} at {number(self.least)}, nearer than "
+                else f"A miss: a full scan finds a set at {number(self.least)}, nearer than "
                 f"our {number(self.distance)}. Hashing is random, and can overlook a neighbor."
             )
             + " This index simplifies the paper's construction, and does not carry its guarantee.",

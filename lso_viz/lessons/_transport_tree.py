@@ -118,7 +118,9 @@ class DrawnTree:
         return layers
 
     def lit(self, nodes: ArrayLike, color: str = CHANGE) -> Layer:
-        return self.drawing.edges(nodes, color, 4).raised()
+        return self.drawing.edges(
+            nodes, color, 4 if self.drawing.node_size > 12 or np.size(nodes) < 60 else 2.5
+        ).raised()
 
     def labels(self, nodes: Ints, values: Floats) -> list[Layer]:
         """A number on each of some edges, if the tree is low enough."""

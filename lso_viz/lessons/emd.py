@@ -341,7 +341,7 @@ def race_greedy(run: Run, progress: Progress) -> list[Plot]:
 
 
 def _bad_case() -> PointTable:
-    a, b = (np.pad(side, ((0, 0), (0, 1))).round(4) for side in greedy_bad_case(3, eta=0.02))
+    a, b = (np.pad(side, ((0, 0), (0, 1))).round(4) for side in greedy_bad_case(2, eta=0.02))
     return two_sets_table(a, b)
 
 
@@ -357,7 +357,7 @@ LESSON = Lesson(
     build=build,
     presets=[
         example("piles", "Five piles, five holes"),
-        Preset("bad-case", "Bad case for greedy", _bad_case, root=Cube((-1.0, -12.0), 28.0)),
+        Preset("bad-case", "Bad case for greedy", _bad_case, root=Cube((-0.5, -4.0), 10.0)),
         UNEVEN_CLUSTERS,
         LATTICES,
         TWO_DIGITS,

@@ -59,7 +59,8 @@ class Story:
         self.best = emd_matching(sets.a, sets.b)
         rows = np.concatenate([sets.rows, self.sampled])
         # One level more than parts the points, to show cells that are smaller than a pair.
-        depth = ShiftedGrid(run.points[rows], seed, run.root).nesting.depth + 1
+        grid = ShiftedGrid(run.points[rows], seed, run.root)
+        depth = min(grid.nesting.depth + 1, grid.bits)
         self.tree = TreeEmbedding(sets.points, "sample", self.omega, seed, bounds=run.root, depth=depth)
         if no_fallback:
             self.tree.factor = 0
@@ -88,7 +89,7 @@ class Story:
                 drawn.panel, drawn.at[drawn.nodes[-1, 2 * sets.size :]], min(drawn.drawing.node_size + 3, 15)
             ).linked("point", self.sampled),
         )
-        source = "the rest of the data" if len(sets.others) else "A and B, as there is no other data"
+        source = "the data, A and B included" if np.isin(self.sampled, sets.rows).any() else "the other data"
         board.step(
             f"Draw a small random sample Ω: {counted(len(self.omega), 'point')} from {source}. In a search, Ω is the "
             "points of a few random sets. Being random, it tends to lie where most of the data lies.",

@@ -235,8 +235,8 @@ class Story:
         counts = [np.bincount(side.ravel(), minlength=len(drawn.level)) for side in np.hsplit(drawn.nodes, 2)]
         f_a, f_b = (each * self.weights[self.chosen] for each in counts)
         # A node above all the points is the same in both vectors, and would dwarf the rest.
-        shown = np.flatnonzero((counts[0] + counts[1] < 2 * sets.size) | (drawn.level > drawn.depth))[:MOST_BARS]
-        caption = "nodes below the first split" + f" (the first {MOST_BARS:,})" * (len(shown) == MOST_BARS)
+        shown = np.flatnonzero((counts[0] + counts[1] < 2 * sets.size) & (f_a + f_b > 0))[:MOST_BARS]
+        caption = "weighted nodes below the first split" + " (in part)" * (len(shown) == MOST_BARS)
         board.chapter("The ℓ₁ vector")
 
         def bars(title: str, up: Floats, down: Floats) -> list[Layer]:

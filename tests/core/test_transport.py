@@ -250,6 +250,7 @@ def test_unequal_sets_are_refused_with_both_sizes(compare):
         (lambda: chamfer(SQUARE, [[1, 2, 3]]), "a has 2 and omega has 3"),
         (lambda: emd([], []), "at least 1 row"),
         (lambda: emd([[np.nan]], [[0]]), "finite"),
+        (lambda: TreeEmbedding(SQUARE, "aik").embed(np.full((200_000, 2), 1e100)), "the limit is 50,000,000"),
         (lambda: EmdIndex([]), "at least one set"),
         (lambda: EmdIndex(7), "at least one set"),
         (lambda: EmdIndex([SQUARE, SQUARE[:3]]), "set 0 has 4 and set 1 has 3"),

@@ -93,7 +93,7 @@ class TreeEmbedding:
             self._weigh_by(omega)
 
     def _weigh_by(self, omega: Floats) -> None:
-        self._check_path_edges(len(omega))
+        self._check_path_edges(omega)
         edges = mean_weights(omega, self.grid.nesting if self.weights == "cjlw" else self.grid.nest(omega), self.depth)
         _, paths = self.grid.keys(omega, self.depth)
         keys = np.concatenate([path[rows] for path, (rows, _) in zip(paths, edges, strict=True)])
@@ -102,11 +102,14 @@ class TreeEmbedding:
         self._omega_keys = keys[ascending]
         self._omega_weights = np.concatenate([weights for _, weights in edges])[ascending]
 
-    def _check_path_edges(self, count: int) -> None:
-        if count * (self.depth + 1) > MOST_PATH_EDGES:
+    def _path_edges(self, points: Floats) -> int:
+        return len(points) * (self.grid.levels_above(points) + self.depth + 1)
+
+    def _check_path_edges(self, points: Floats) -> None:
+        if (edges := self._path_edges(points)) > MOST_PATH_EDGES:
             raise InputError(
-                f"{count:,} points at depth {self.depth} make {count * (self.depth + 1):,} edges, and the limit is "
-                f"{MOST_PATH_EDGES:,}. Give fewer points, or a smaller depth=."
+                f"The paths to {len(points):,} points have {edges:,} edges, and the limit is {MOST_PATH_EDGES:,}. "
+                "Give fewer points, a narrower range of scales, or a smaller depth=."
             )
 
     def _checked(self, points: ArrayLike, name: str) -> Floats:
@@ -115,7 +118,7 @@ class TreeEmbedding:
     def paths(self, points: ArrayLike) -> Paths:
         """The edges down to some points, from the smallest cell around both them and the root cell."""
         array = self._checked(points, "points")
-        self._check_path_edges(len(array))
+        self._check_path_edges(array)
         levels, keys = (rows[1:] for rows in self.grid.keys(array, self.depth))
         # The last edge stands for all the levels below: side/2 + side/4 + ... is the last cell's side again.
         by_side = np.broadcast_to(self.factor * self.grid.side(np.minimum(levels, self.depth))[:, None], keys.shape)
@@ -137,9 +140,9 @@ class TreeEmbedding:
 
     def distances(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """The tree distance from each row of `a` to the same row of `b`: the edges that lie above just one."""
-        pairs = np.stack(as_two_sets(a, b), axis=1)
+        pairs = np.stack(as_two_sets(self._checked(a, "a"), b), axis=1)
         found = []
-        for part in np.array_split(pairs, 1 + len(pairs) * self.depth // _EDGES_AT_ONCE):
+        for part in np.array_split(pairs, 1 + self._path_edges(pairs.reshape(-1, pairs.shape[2])) // _EDGES_AT_ONCE):
             paths = self.paths(part.reshape(-1, pairs.shape[2]))
             apart = paths.keys[:, 0::2] != paths.keys[:, 1::2]
             found.append(((paths.weights[:, 0::2] + paths.weights[:, 1::2]) * apart).sum(axis=0))

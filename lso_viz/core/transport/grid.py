@@ -82,6 +82,11 @@ class ShiftedGrid:
         side = float(self.side(0))
         return Cube(tuple((self.box.low - side * (self._shift / (1 << self.bits)).astype(float)).tolist()), side)
 
+    def levels_above(self, points: Floats) -> int:
+        """About how many levels above the root its ancestors reach these points."""
+        reach = float(np.abs(points - self.box.low).max())
+        return max(math.frexp(reach)[1] - self._exponent, 0) if reach else 0
+
     def corners(self, points: Floats, levels: ArrayLike) -> Floats:
         """The lowest corner of each point's cell at its level."""
         dropped = np.reshape(self.bits - np.asarray(levels), (-1, 1)).astype(object)
