@@ -17,8 +17,10 @@ from lso_viz.story.walkthrough import Question
 from lso_viz.story.words import number
 
 
-def omega_marks(panel: Panel, at: Floats, size: float) -> Layer:
-    return panel.dots(at, RESULT, size, "triangle-up").raised(1).named("the sample Ω")
+def omega_marks(panel: Panel, at: Floats, size: float, around: bool = False) -> Layer:
+    """Triangles. They can be drawn `around` the marks of points that are in A or B as well."""
+    marks = panel.dots(at, RESULT, size * (1 + around), "triangle-up" + "-open" * around, edge_width=1 + 1.5 * around)
+    return marks.raised(1).named("the sample Ω")
 
 
 class Journey:

@@ -131,7 +131,7 @@ class DigitSearch:
         matching = emd_matching(self.query, answer)
         self.board.step(
             f"Solve exact EMDs in that order, and stop when the bound rules out the rest, or the shortlist ends. That "
-            f"takes {counted(len(exact), 'matching')} instead of {COLLECTION}. The best is a "
+            f"takes {counted(len(exact), 'matching')} instead of {COLLECTION}. The best is a handwritten "
             f"{self.written[self.found]} at EMD {number(self.distance)}, drawn over the query.",
             cards.text(
                 np.add(at, (0, 82)),

@@ -307,10 +307,8 @@ def build(run: Run, clicks: tuple[int, ...], trust_greedy: bool) -> Walkthrough:
         "EMD compares two whole sets by their cheapest matching. Greedy can miss that by any factor, and the exact "
         "method takes up to s³ steps for s points a side. The next lesson moves to a tree, where matching is easy.",
         code=f"""
-from lso_viz.core.transport import greedy_matching
-
 {story.sets.code}
-print("greedy:", greedy_matching(a, b).cost)
+print("greedy:", lso_viz.greedy_matching(a, b).cost)
 print("EMD:", lso_viz.emd(a, b))
 """,
     )

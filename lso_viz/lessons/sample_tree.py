@@ -81,15 +81,15 @@ class Story:
         )
         board.chapter("Sample")
         board.drop(before)
-        board.keep(
-            drawn.grown(drawn.cells, FAINT),
-            drawn.stalks(),
-            omega_marks(self.plane, self.omega, dot_size(len(self.omega)) + 4).linked("point", self.sampled),
-            omega_marks(
-                drawn.panel, drawn.at[drawn.nodes[-1, 2 * sets.size :]], min(drawn.drawing.node_size + 3, 15)
-            ).linked("point", self.sampled),
+        overlaps, leaves = bool(np.isin(self.sampled, sets.rows).any()), drawn.at[drawn.nodes[-1, 2 * sets.size :]]
+        marks = (
+            omega_marks(self.plane, self.omega, dot_size(len(self.omega)) + 4, overlaps),
+            omega_marks(drawn.panel, leaves, min(drawn.drawing.node_size + 3, 15), overlaps),
         )
-        source = "the data, A and B included" if np.isin(self.sampled, sets.rows).any() else "the other data"
+        board.keep(
+            drawn.grown(drawn.cells, FAINT), drawn.stalks(), [each.linked("point", self.sampled) for each in marks]
+        )
+        source = "the data, A and B included" if overlaps else "the other data"
         board.step(
             f"Draw a small random sample Ω: {counted(len(self.omega), 'point')} from {source}. In a search, Ω is the "
             "points of a few random sets. Being random, it tends to lie where most of the data lies.",
@@ -244,9 +244,9 @@ def build(
     search.rerank()
     story.check(search)
     return story.board.finish(
-        "A small sample gives data-dependent weights to points it has never seen, the better the nearer they lie. That "
-        "improves search by EMD from a factor of log² s to about log s. Whether a constant factor is possible is open, "
-        "as is a sketch with one.",
+        "A small sample lends its weights to points it has never seen. That improves search by EMD from a factor of "
+        "log² s to about log s. Two questions stay open: can a fast search reach a constant factor? Can a short "
+        "summary of each set, a sketch?",
         story.drawn.lit(np.flatnonzero(story.drawn.in_omega), SAMPLED).named("weighted by Ω"),
         code=f"""
 from lso_viz.data.shapes import digit_sets

@@ -1,6 +1,7 @@
 """A randomly shifted quadtree gets weights, is matched bottom-up, and turns each set into an ℓ₁ vector."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -77,6 +78,8 @@ class Story:
     def shift(self) -> None:
         run, board, sets, root = self.run, self.board, self.sets, self.tree.grid.root
         wide = plane(root, "Zoomed out", editable=False)
+        spare = (SIDE_WIDTH - wide.width) // 2  # as wide as the tree that follows, so that the plane stays put
+        wide = replace(wide, width=SIDE_WIDTH, margin=(spare, spare, 0, 0))
         board.stage(self.plane, wide)
         board.keep(
             sets.marks(self.plane),

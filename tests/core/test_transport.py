@@ -294,6 +294,11 @@ def test_a_set_of_the_collection_hashes_to_its_own_bucket_in_every_table():
     assert (index.bucket_mates(index.code(index.sets[0, ::-1])) == 0).sum() == 32
 
 
+def test_a_query_may_be_of_any_scale():
+    distances, _ = EmdIndex(RNG(14).random((9, 3, 2)) * 1e-200).query(np.full((3, 2), 1e149), k=2)
+    assert distances == close_to([6e149] * 2)
+
+
 def test_a_collection_of_identical_sets_is_searched():
     assert EmdIndex(np.ones((9, 3, 2))).query(np.zeros((3, 2)), k=4)[0].tolist() == [6] * 4
 

@@ -109,7 +109,9 @@ class EmdIndex:
         for tree, (hashes, width) in zip(self.trees, self._hashes, strict=True):
             keys, values = tree.terms(points[None])
             names, columns = np.unique(keys, return_inverse=True)
-            symbols.append(hashes.symbols(np.bincount(columns.ravel(), values.ravel()) @ hashes.entries(names), width))
+            projected = np.bincount(columns.ravel(), values.ravel()) @ hashes.entries(names)
+            with np.errstate(over="ignore"):  # a query of a far larger scale lands in the outermost slabs
+                symbols.append(hashes.symbols(projected, width))
         return np.reshape(symbols, (-1, HASHES)) % (1 << _SYMBOL_BITS)
 
     def _buckets(self, code: Ints) -> tuple[Ints, Ints]:
