@@ -38,6 +38,27 @@ def estimates(sets: TwoSets, weights: str, seed: int) -> tuple[float, float]:
     return float(tree.distances(sets.a[matching.a], sets.b[matching.b]).sum()), matching.cost
 
 
+def compare_shifts(board: Storyboard, sets: TwoSets, weights: str, chosen: int, true: float, pairs: Layer) -> None:
+    """The step that puts the `chosen` shift, with its `pairs`, beside many others. `true` is the EMD."""
+    shifts = 24 if sets.size <= 50 else 8
+    seeds = [chosen, *(seed for seed in range(shifts) if seed != chosen)][:shifts]
+    in_tree, flow = ratios([estimates(sets, weights, seed) for seed in seeds], true).T
+    name = NAMES[weights]
+    spread = RatioRows(
+        f"{shifts} shifts", "estimate ÷ EMD", {f"Tree EMD, {name}": in_tree, "Flowtree": flow}, SIDE_WIDTH
+    )
+    board.stage(pairs.panel, spread.panel)
+    board.step(
+        f"That was one shift. Over {shifts} shifts, {name}'s tree EMD is {number(in_tree.min())} to "
+        f"{number(in_tree.max())} times EMD, with mean {number(in_tree.mean())}; Flowtree's mean is "
+        f"{number(flow.mean())}. The theorems bound the mean. One shift can be far worse: try other seeds.",
+        pairs,
+        spread.layers(),
+        rings(spread.panel, [spread.spots(0)[0], spread.spots(1)[0]]).named("this shift"),
+        line=1,
+    )
+
+
 def stretches(dimension: int, weights: str, shifts: int) -> Floats:
     """`(shifts, 16)`: tree distance over true distance, for pairs among 32 random points in a cube."""
     points = np.random.default_rng(dimension).random((RANDOM_POINTS, dimension))

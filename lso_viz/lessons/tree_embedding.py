@@ -13,7 +13,6 @@ from lso_viz.figures.matchings import CostBoard, opposed_bars, set_marks
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, RESULT, SECOND, SHADE, STRUCTURE, wash
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, grid_lines, plane, rings, squares
-from lso_viz.figures.ratio_rows import RatioRows
 from lso_viz.lessons._quadtrees import CITIES, example
 from lso_viz.lessons._transport import (
     LATTICES,
@@ -28,7 +27,7 @@ from lso_viz.lessons._transport import (
 from lso_viz.lessons._transport_stretch import (
     DIMENSIONS,
     NAMES,
-    estimates,
+    compare_shifts,
     raise_the_dimension,
     shift_again_and_again,
     tree_on,
@@ -288,23 +287,7 @@ class Story:
             ],
             line=8,
         )
-        shifts = 24 if sets.size <= 50 else 8
-        seeds = [self.seed, *(seed for seed in range(shifts) if seed != self.seed)][:shifts]
-        in_tree, flow = ratios([estimates(sets, self.chosen, seed) for seed in seeds], best.cost).T
-        name = NAMES[self.chosen]
-        spread = RatioRows(
-            f"{shifts} shifts", "estimate ÷ EMD", {f"Tree EMD, {name}": in_tree, "Flowtree": flow}, SIDE_WIDTH
-        )
-        board.stage(self.plane, spread.panel)
-        board.step(
-            f"That was one shift. Over {shifts} shifts, {name}'s tree EMD is {number(in_tree.min())} to "
-            f"{number(in_tree.max())} times EMD, with mean {number(in_tree.mean())}; Flowtree's mean is "
-            f"{number(flow.mean())}. The theorems bound the mean. One shift can be far worse: try other seeds.",
-            pairs,
-            spread.layers(),
-            rings(spread.panel, [spread.spots(0)[0], spread.spots(1)[0]]).named("this shift"),
-            line=1,
-        )
+        compare_shifts(board, sets, self.chosen, self.seed, best.cost, pairs)
 
     def check(self, gap: float) -> None:
         run, sets, drawn = self.run, self.sets, self.drawn
