@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from lso_viz.core.inputs import Floats
 from lso_viz.figures.palette import FAINT, INK, STRUCTURE, wash
 from lso_viz.figures.panel import STAGE_HEIGHT, TITLE_HEIGHT, Layer, Panel
-from lso_viz.figures.plane import LETTER_WIDTH, shorten
+from lso_viz.figures.plane import LETTER_WIDTH
 
 MOST_NUMBERED = 9
 SHADES = 4
@@ -60,8 +60,8 @@ class DistanceGrid:
         """The names, cut to fit; none if too little of them would."""
         longest = max(map(len, self.names))
         size = float(np.clip((self.pixels - 2) / (LETTER_WIDTH * longest), 11, min(22, max(self.pixels, 11))))
-        letters = int(self.pixels / (LETTER_WIDTH * size))
-        names = [shorten(name, letters) for name in self.names] if letters >= min(longest, 4) else []
+        letters = int((self.pixels - 1) / (LETTER_WIDTH * size))
+        names = [name[:letters] for name in self.names] if letters >= min(longest, 3) else []
         along = (np.arange(len(names)) + 1.5) * self.cell
         at = np.column_stack([0 * along + self.cell / 2, along])
         return self.panel.text(np.vstack([at, at[:, ::-1]]), names * 2, INK, size, bold=True)

@@ -268,7 +268,7 @@ class Story:
         run, study, ratios = self.run, self.study, self.at_random.ratios
         if self.m >= jl_dimension(study.count, eps):
             low, high = math.sqrt(1 - eps), math.sqrt(1 + eps)
-            claim, told = "The lemma holds for this map", f"The lemma keeps each ratio within √(1 ± {eps:g})."
+            claim, told = "The lemma holds for this map", f"The lemma wants each ratio within √(1 ± {eps:g})."
         else:
             low, high = ratio_band(self.m, 1 - CHANCE_OF_A_MISS / len(ratios))
             claim = "The lemma is silent at this m, but χ² bounds all pairs"

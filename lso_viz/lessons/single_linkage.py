@@ -116,8 +116,8 @@ class Story:
         sizes = [int(views.linkage[c - self.count, 3]) if c >= self.count else 1 for c in self.merged[merge]]
         self.board.step(
             f"The nearest two points in different clusters are {listed(self.run.names, views.tree.edges[merge])}, "
-            f"{self.run.length(distance)} apart. That single link merges their clusters, of {sizes[0]:,} and "
-            f"{counted(sizes[1], 'point')}, and one bar ends. "
+            f"{self.run.length(distance)} apart. That single link merges their clusters, of sizes {sizes[0]:,} and "
+            f"{sizes[1]:,}, and one bar ends. "
             f"{counted(self.count - merge - 1, 'cluster is', 'clusters are')} left.",
             views.state(merge + 1, distance),
             views.grid(merge + 1).bands(self.count - merge - 2, CHANGE) if views.matrices else [],

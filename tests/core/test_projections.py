@@ -23,16 +23,22 @@ def test_neighbors_are_exact(points):
         assert_same_as_brute_force(points, points[::2], k)
 
 
+def test_the_tree_is_exact():
+    points = np.random.default_rng(0).normal(size=(500, 3))
+    assert_same_as_brute_force(points, points[:200] + 0.01, 4)
+
+
 @pytest.mark.parametrize("name", AWKWARD)
 def test_neighbors_are_exact_at_any_scale(name):
     assert_same_as_brute_force(AWKWARD[name], AWKWARD[name], min(3, len(AWKWARD[name])))
 
 
-def test_ties_go_to_the_lowest_row_across_blocks(monkeypatch):
+@pytest.mark.parametrize(("queries", "dimension"), [(21, 5), (150, 5), (150, 3), (150, 2)])
+def test_ties_go_to_the_lowest_row_in_the_scan_and_in_the_tree(monkeypatch, queries, dimension):
     monkeypatch.setattr(scan, "BLOCK", 5000)
-    points = np.random.default_rng(0).integers(4, size=(2000, 5))
-    rows = assert_same_as_brute_force(points, points[:21], 6)
-    assert (rows == np.argsort(cdist(points[:21], points), kind="stable")[:, :6]).all()
+    points = np.random.default_rng(0).integers(4, size=(2000, dimension))
+    rows = assert_same_as_brute_force(points, points[:queries], 6)
+    assert (rows == np.argsort(cdist(points[:queries], points), kind="stable")[:, :6]).all()
 
 
 @pytest.mark.parametrize("shape", [(200, 8), (6, 40)])

@@ -97,6 +97,17 @@ def test_the_dual_is_scipys_triangulation():
     assert list(map(tuple, delaunay_edges(points).tolist())) == sorted(expected)
 
 
+@pytest.mark.parametrize("name", ["line", "lattice", "clumps"])
+def test_many_sites_get_their_cells_without_a_draft(monkeypatch, name):
+    monkeypatch.setattr(delaunay, "Delaunay", give_up)
+    points = {
+        "line": np.arange(900.0)[:, None] * [1, 2],
+        "lattice": np.indices((30, 30)).reshape(2, -1).T,
+        "clumps": np.random.default_rng(0).normal(size=(2000, 2)) * 1e-4 + np.arange(2000)[:, None] % [3, 5],
+    }[name]
+    assert_voronoi(points, box_around(points))
+
+
 def give_up(*_, **__):
     raise QhullError
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from lso_viz.core.inputs import Floats
+from lso_viz.core.inputs import Floats, Ints
 
 Point: TypeAlias = Any
 
@@ -28,6 +28,29 @@ def in_circle(a: Point, b: Point, c: Point, d: Point) -> tuple[Any, Any]:
     aa, bb, cc = ax * ax + ay * ay, bx * bx + by * by, cx * cx + cy * cy
     inside = aa * (bx * cy - by * cx) + bb * (cx * ay - cy * ax) + cc * (ax * by - ay * bx)
     return inside, aa * (bb + cc) + bb * cc
+
+
+class Signs:
+    """The determinants' exact signs, for arrays of rows. Integers decide only where floating point cannot."""
+
+    def __init__(self, points: Floats) -> None:
+        self.scaled = np.ldexp(points.T, -unit_exponent(points), order="C")
+        self._exact, _ = whole_numbers(points)
+
+    def turn(self, *rows: Ints) -> Floats:
+        a, b, c = (self.scaled.take(each, axis=1) for each in rows)
+        terms = np.abs((b - a) * (c - a)[::-1])
+        return self._settled(turn(a, b, c), terms[0] + terms[1], turn, rows)
+
+    def in_circle(self, *rows: Ints) -> Floats:
+        inside, terms = in_circle(*(self.scaled.take(each, axis=1) for each in rows))
+        return self._settled(inside, terms, lambda *corners: in_circle(*corners)[0], rows)
+
+    def _settled(self, rounded: Floats, terms: Floats, formula: Callable[..., int], rows: tuple[Ints, ...]) -> Floats:
+        signs, doubtful = np.sign(rounded), np.flatnonzero(np.abs(rounded) <= RELATIVE_ERROR * terms + ABSOLUTE_ERROR)
+        values = map(formula, *(map(self._exact, each[doubtful].tolist()) for each in rows))
+        signs[doubtful] = [(value > 0) - (value < 0) for value in values]
+        return signs
 
 
 def whole_numbers(points: Floats) -> tuple[Callable[[int], tuple[int, int]], int]:

@@ -9,7 +9,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from lso_viz.core.inputs import LARGEST_COORDINATE, Floats, InputError, Ints, as_points
-from lso_viz.core.neighbors.delaunay import Triangulation, distinct_sites, following, triangulate
+from lso_viz.core.neighbors.delaunay import distinct_sites, triangulate
+from lso_viz.core.neighbors.mesh import Mesh, following
 from lso_viz.core.neighbors.predicates import Point, turn, unit_exponent, whole_numbers
 
 Polygons: TypeAlias = NDArray[np.object_]
@@ -109,7 +110,7 @@ def _center_terms(a: Point, b: Point, c: Point) -> tuple[Any, Any, Any]:
     return cy * bb - by * cc, bx * cc - cx * bb, 2 * turn(a, b, c)
 
 
-def _corners(triangulation: Triangulation) -> tuple[Floats, Ints]:
+def _corners(triangulation: Mesh) -> tuple[Floats, Ints]:
     """Each triangle's circumcenter, and a triangle that stands for all its neighbors with the same one."""
     points, triangles, twin = triangulation.points, triangulation.start.reshape(-1, 3), triangulation.twin
     exponent = unit_exponent(points)
@@ -134,7 +135,7 @@ def _corners(triangulation: Triangulation) -> tuple[Floats, Ints]:
     return centers, np.unique(groups, return_index=True)[1][groups]
 
 
-def _rings(triangulation: Triangulation, centers: Floats, corner_of: Ints) -> _Rings:
+def _rings(triangulation: Mesh, centers: Floats, corner_of: Ints) -> _Rings:
     """Turns around all the sites at once, a triangle at a time."""
     start, twin, count = triangulation.start, triangulation.twin, len(triangulation.points) - 4
     turned = twin.reshape(-1, 3)[:, [2, 0, 1]].ravel()
