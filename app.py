@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from lso_viz.ui.navigation import run_current_page
-from lso_viz.ui.server import PreloadPlotly, SameOriginOnly, keep_uploads_in_memory, plotly_route
+from lso_viz.ui.server import PreloadPlotly, SameOriginOnly, lifespan, plotly_route
 
 
 # Defined here because pages are found beside the entry function's file. With a script in its place,
@@ -13,5 +13,6 @@ def main() -> None:
     run_current_page()
 
 
-keep_uploads_in_memory()
-app = st.App(main, routes=[plotly_route()], middleware=[Middleware(SameOriginOnly), Middleware(PreloadPlotly)])
+app = st.App(
+    main, lifespan=lifespan, routes=[plotly_route()], middleware=[Middleware(SameOriginOnly), Middleware(PreloadPlotly)]
+)

@@ -1,5 +1,6 @@
 """Downloading the data on screen, and the lesson's results."""
 
+import re
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +10,7 @@ import streamlit as st
 from streamlit import runtime
 
 from lso_viz.data.downloads import FILE_NAMES, result_file, table_file, with_unit
-from lso_viz.data.tables import PointTable
+from lso_viz.data.tables import DistanceTable, PointTable
 from lso_viz.ui.markdown import as_plain_text
 from lso_viz.ui.visit import Visit
 
@@ -48,7 +49,7 @@ def download_section(visit: Visit) -> None:
     """Each file is made when its button is clicked, since edits rerun the player alone."""
     if not visit.is_open:
         return
-    files = {f"{name}.csv": partial(_result, visit, name) for name in visit.walkthrough.results}
+    files = {_file_name(name): partial(_result, visit, name) for name in visit.walkthrough.results}
     if (table := visit.scene.table) is not None:
         name = FILE_NAMES[type(table)]
         files = {name: partial(_data, visit)} | {f"result-{n}" if n == name else n: make for n, make in files.items()}
@@ -57,6 +58,10 @@ def download_section(visit: Visit) -> None:
             mime = "text/csv" if name.endswith(".csv") else "text/plain"
             held = partial(_SHELF.hold, make, name, mime)
             st.download_button(as_plain_text(f"Download {name}"), held, name, mime, on_click="ignore")
+
+
+def _file_name(result: str) -> str:
+    return "-".join(re.findall(r"\w+", result.lower())) + ".csv"
 
 
 def _data(visit: Visit) -> bytes:
@@ -68,6 +73,7 @@ def _data(visit: Visit) -> bytes:
 def _result(visit: Visit, name: str) -> bytes:
     table = visit.scene.table
     unit = table.unit if isinstance(table, PointTable) else ""
-    # Beyond the plane, a distance may be a cosine's, which has no unit.
-    lengths = _LENGTHS | {"distance", "tree distance"} if visit.lesson.planar else _LENGTHS
+    # Elsewhere a distance may be a cosine's, which has no unit.
+    is_metric = visit.lesson.planar or DistanceTable in visit.lesson.takes
+    lengths = _LENGTHS | {"distance", "tree distance"} if is_metric else _LENGTHS
     return result_file(with_unit(visit.walkthrough.results[name], lengths, unit))

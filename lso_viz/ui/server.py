@@ -1,6 +1,8 @@
 """What the app adds to Streamlit's web server."""
 
 import gzip
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
 
@@ -14,6 +16,15 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from lso_viz.player.bundle import plotly_script
+from lso_viz.scenes.catalog import all_lessons
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    """Readies the process before its first visitor."""
+    keep_uploads_in_memory()
+    all_lessons()
+    yield
 
 
 def keep_uploads_in_memory() -> None:

@@ -127,3 +127,16 @@ def test_another_visitor_neither_sees_the_data_nor_spoils_a_download(reader, con
         assert len(points_on_screen(other)) == 12
     # A slow browser fetches its file after other visitors' reruns.
     assert "secret,0.0,0.0" in context.request.get(address).text()
+
+
+def test_a_matrix_is_recognized_and_its_bars_download(reader):
+    reader.open("single-linkage")
+    upload(reader, "3\n4,5\n", "ripser.txt")
+    alert(reader, "distances among 3 items")
+    assert lso_viz.read_distances(download(reader, "distances.csv").path()).matrix[2].tolist() == [4, 5, 0]
+    assert download(reader, "barcode.csv").path().read_text().split() == [
+        "birth,death",
+        "0.0,3.0",
+        "0.0,4.0",
+        "0.0,inf",
+    ]
