@@ -67,6 +67,8 @@ def points_in(sheet: Sheet, choice: ColumnChoice, decimal: str | None = None) ->
     titles, unit = [as_label(column.title) for column in axes], _unit(axes)
     if unit == "degrees":
         check_degrees(coords, place)
+    elif _unit(axes[::-1]) == "degrees":
+        notes.append("With latitude first, the degrees count as plain numbers. For a map, choose longitude first.")
     return PointTable(coords, labels, classes, titles, unit, " ".join(notes))
 
 

@@ -1,5 +1,6 @@
 """Downloading the data on screen, and the lesson's results."""
 
+import logging
 import re
 import threading
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from itertools import cycle
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lso_viz.data.downloads import FILE_NAMES, result_file, table_file, with_unit
 from lso_viz.data.tables import DistanceTable, PointTable
@@ -43,6 +45,8 @@ class _Shelf:
 
 
 _SHELF = _Shelf()
+# The shelf works outside reruns on purpose, which Streamlit would log at each download.
+logging.getLogger(get_script_run_ctx.__module__).addFilter(lambda record: "missing ScriptRunContext" not in record.msg)
 
 
 def download_section(visit: Visit) -> None:

@@ -134,9 +134,5 @@ def test_a_matrix_is_recognized_and_its_bars_download(reader):
     upload(reader, "3\n4,5\n", "ripser.txt")
     alert(reader, "distances among 3 items")
     assert lso_viz.read_distances(download(reader, "distances.csv").path()).matrix[2].tolist() == [4, 5, 0]
-    assert download(reader, "barcode.csv").path().read_text().split() == [
-        "birth,death",
-        "0.0,3.0",
-        "0.0,4.0",
-        "0.0,inf",
-    ]
+    bars = np.loadtxt(download(reader, "barcode.csv").path(), delimiter=",", skiprows=1)
+    assert bars.tolist() == [[0, 3], [0, 4], [0, np.inf]]

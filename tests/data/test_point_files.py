@@ -261,6 +261,7 @@ def test_classes_degrees_and_units():
     table = parse("Lat,class,Name,Lng\n48.9,red,Paris,2.4\n41.9,Blue,Rome,12.5\n52.5,Red.,Berlin,13.4")
     assert (table.coords[0].tolist(), table.unit) == ([2.4, 48.9], "degrees")
     assert (table.labels, table.classes) == (["Paris", "Rome", "Berlin"], ["red", "Blue", "red"])
+    assert "choose longitude first" in parse("lat,lon\n1,2", ["lat", "lon"]).note
     assert parse("1,2,A\n3,4,B\n5,6,A").classes == ["A", "B", "A"]
     assert parse("x,y,lat,lon\n1,2,3,4").coords.tolist() == [[1, 2]]
     assert [parse(f"{header}\n1,2").unit for header in ("x (mm),y [mm]", "x (mm),y (s)")] == ["mm", ""]
