@@ -17,13 +17,17 @@ def unroll(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     return source, np.arange(len(source)) + (starts - np.cumsum(counts) + counts)[source]
 
 
+def unroll_in_batches(starts: Ints, counts: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """`unroll`, a few ranges at a time."""
+    cuts = np.searchsorted(np.cumsum(counts), np.arange(0, counts.sum(), BATCH_PAIRS), side="right")
+    for first, stop in pairwise([*np.unique(cuts), len(counts)]):
+        source, numbers = unroll(starts[first:stop], counts[first:stop])
+        yield source + first, numbers
+
+
 def pairs_ahead(ahead: Ints) -> Iterator[tuple[Ints, Ints]]:
     """Each place paired with the `ahead[place]` places after it, in batches."""
-    made = np.cumsum(ahead)
-    cuts = np.searchsorted(made, np.arange(0, ahead.sum(), BATCH_PAIRS), side="right")
-    for first, stop in pairwise([*np.unique(cuts), len(ahead)]):
-        source, later = unroll(np.arange(first, stop) + 1, ahead[first:stop])
-        yield source + first, later
+    return unroll_in_batches(np.arange(1, len(ahead) + 1), ahead)
 
 
 def places_left(sizes: Ints) -> Ints:
@@ -44,11 +48,12 @@ def distinct_pairs(batches: Iterable[tuple[Ints, Ints]], count: int) -> Ints:
         held.append(batch)
         waiting += len(batch)
         if waiting > 2 * len(held[0]) + BATCH_PAIRS:
-            held, waiting = [_merged(held)], 0
-    return np.column_stack(np.divmod(_merged(held), count))
+            held, waiting = [distinct(held)], 0
+    return np.column_stack(np.divmod(distinct(held), count))
 
 
-def _merged(batches: list[Ints]) -> Ints:
+def distinct(batches: list[Ints]) -> Ints:
+    """The non-negative numbers in some batches, ascending, once each."""
     codes = np.concatenate(batches)
     codes.sort()
     return codes[np.diff(codes, prepend=-1) > 0]

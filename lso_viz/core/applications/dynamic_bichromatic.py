@@ -2,16 +2,20 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
 from heapq import heapify, heappop, heappush
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lso_viz.core.applications.frame import Point
-from lso_viz.core.applications.leads import Lead, Leads
-from lso_viz.core.applications.maintained import ID_BITS, ID_MASK, MaintainedFamily, PointStore, is_kept_whole
+from lso_viz.core.applications.leads import ChainedLeads, Lead
+from lso_viz.core.applications.maintained import MaintainedFamily, is_kept_whole
 from lso_viz.core.applications.pairs import Pair, as_rows, stacked
 from lso_viz.core.applications.promises import Accuracy, pair_locality
+from lso_viz.core.applications.snapshot import ID_BITS, ID_MASK
+from lso_viz.core.applications.store import PointStore
 from lso_viz.core.applications.z_orders import MaintainedZOrders
 from lso_viz.core.cells import Cube
 from lso_viz.core.eps_quadtree import grid_bits
@@ -22,9 +26,8 @@ class DynamicBichromaticPair:
     """A close red-blue pair of a changing set. With `eps`, it is within `1 + eps` of the closest.
 
     The first ids are red's rows, then blue's. A small family (to grid 8 in the plane) is kept whole, and an
-    update is O(log n) in each ordering. A large one is read off the shifted Z-orders of each color: an insertion
-    is one neighbor query, and a deletion repeats the queries that had found the deleted point, as far as they
-    could still give the answer.
+    update is O(log n) in each ordering. A large one is read off the shifted Z-orders of each color, and an update
+    takes amortized O(log² n) neighbor queries.
 
     >>> closest = DynamicBichromaticPair([[0, 0]], [[9, 0]], grid=4)
     >>> closest.insert([8, 0], "red")
@@ -147,10 +150,10 @@ class Adjacencies:
         heapify(self._heap)
 
     def _count_all(self) -> None:
-        ids = np.array(sorted(self._points), dtype=np.int64)
+        ids = self.orders.snapshot.ids
         is_red, pairs = np.isin(ids, list(self._red)), []
         for k in range(self.orders.size):
-            order = np.argsort(np.argsort(self.orders.order(k)))  # as places in `ids`
+            order = self.orders.snapshot.order(k).rows
             at = np.flatnonzero(is_red[order[:-1]] != is_red[order[1:]])
             blue_first = is_red[order[at + 1]]
             pairs.append(order[at + blue_first] * len(ids) + order[at + ~blue_first])
@@ -168,12 +171,10 @@ class Partners:
     def __init__(
         self, points: dict[int, Point], red: set[int], dimension: int, grid: int, bounds: ArrayLike | Cube | None
     ) -> None:
-        self._points, self._red, self._stride = points, red, grid_bits(grid)
-        self._by_color = [
-            MaintainedZOrders({id: at for id, at in points.items() if (id in red) == is_red}, dimension, bounds)
-            for is_red in (False, True)
-        ]
-        self._leads = Leads(self._search, points)
+        self._points, self._red = points, red
+        self._new_orders = partial(MaintainedZOrders, dimension=dimension, bounds=bounds, stride=grid_bits(grid))
+        self._by_color = [self._orders_of(points, is_red) for is_red in (False, True)]
+        self._leads = ChainedLeads(self._search, self._first_leads(), self._chain)
 
     @property
     def pair(self) -> Pair | None:
@@ -190,6 +191,35 @@ class Partners:
         self._by_color[id in self._red].delete(id)
         self._leads.remove(id)
 
+    def _orders_of(self, ids: Iterable[int], is_red: bool) -> MaintainedZOrders:
+        return self._new_orders({id: self._points[id] for id in ids if (id in self._red) == is_red})
+
     def _search(self, id: int, effort: int) -> Lead:
-        distance, partner = self._by_color[id not in self._red].approximate_nearest(self._points[id], self._stride)
+        distance, partner = self._by_color[id not in self._red].query(self._points[id])
         return Lead(distance, False, id, partner, 0)
+
+    def _first_leads(self) -> Iterator[Lead]:
+        """Only the rarer color has to search: every red-blue pair has a point of it."""
+        few, many = sorted(self._by_color, key=lambda orders: len(orders.points))
+        partners = many.query_all(few.snapshot.points)[1].tolist()
+        for id, partner in zip(few.snapshot.ids.tolist(), partners, strict=True):
+            yield Lead(math.dist(few.points[id], many.points[partner]), False, id, partner, 0)
+        yield from (Lead(math.inf, False, id, -1, 0) for id in many.points)
+
+    def _chain(self, members: set[int], rank: int) -> list[Lead]:
+        """Walks from a member to its neighbor of the other color, on to that one's nearest member, and so on,
+        never to a point it has met. Of a pair, the one met first has a lead that covers it."""
+        leads = []
+        for is_red in {id in self._red for id in members}:
+            others = self._by_color[not is_red]
+            here, there = self._orders_of(members, is_red), others
+            id, hidden = next(iter(here.points)), []
+            while there.points:
+                distance, partner = there.query(self._points[id])
+                leads.append(Lead(distance, False, id, partner, rank))
+                here.delete(id)
+                hidden += [id] * (here is others)
+                id, here, there = partner, there, here
+            for id in hidden:
+                others.insert(id, self._points[id], others.admit(self._points[id]))
+        return leads

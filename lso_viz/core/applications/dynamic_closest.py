@@ -1,14 +1,18 @@
 """The exact closest pair under insertions and deletions."""
 
 import math
+from collections.abc import Iterator
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from lso_viz.core.applications.leads import Lead, Leads
-from lso_viz.core.applications.maintained import PointStore
-from lso_viz.core.applications.pairs import Pair, as_rows
-from lso_viz.core.applications.z_orders import MaintainedZOrders
+from lso_viz.core.applications.pairs import Pair, as_rows, gaps
+from lso_viz.core.applications.store import PointStore, as_arrays
+from lso_viz.core.applications.z_orders import MARGIN, MaintainedZOrders
 from lso_viz.core.cells import Cube
+from lso_viz.core.inputs import Floats, Ints
+from lso_viz.core.runs import BATCH_PAIRS, distinct
 
 MOST_ORDERED_DIMENSIONS = 5
 FIRST_REACH = 2
@@ -34,7 +38,7 @@ class DynamicClosestPair:
     def __init__(self, points: ArrayLike = (), bounds: ArrayLike | Cube | None = None) -> None:
         self._store, self._bounds = PointStore(as_rows(points, "points")), bounds
         self.orders = self._new_orders(self._store.dimension)
-        self._leads = Leads(self._search, self._store.points)
+        self._leads = Leads(self._search, self._first_leads() if len(self) else ())
 
     def __len__(self) -> int:
         return len(self._store.points)
@@ -77,3 +81,44 @@ class DynamicClosestPair:
         if distance > radius:
             return Lead(radius, True, id, -1, effort)
         return Lead(distance, False, id, partner, 0)
+
+    def _first_leads(self) -> Iterator[Lead]:
+        """`_search` for all the first points, whose ids are rows, and again for those it leaves in doubt."""
+        rows, points = as_arrays(self._store.points, self._store.dimension)
+        found, radii = np.empty((2, len(rows)))
+        partners, efforts = np.full((2, len(rows)), -1)
+        while rows.size:
+            efforts[rows] += 1
+            reach = FIRST_REACH << 2 * int(efforts[rows[0]])
+            looked_at = 2 * (reach + 1) * self.orders.size if self.orders else len(points)
+            for some in np.array_split(rows, min(len(rows), 1 + len(rows) * looked_at // BATCH_PAIRS)):
+                everyone = np.broadcast_to(np.arange(len(points)), (len(some), len(points))), math.inf
+                seen, radii[some] = self.orders.windows(some, reach) if self.orders else everyone
+                found[some], partners[some] = _nearest_seen(points, some, seen)
+            rows = rows[radii[rows] < found.min()]
+        is_open = found > radii
+        columns = (
+            np.minimum(found, radii),
+            is_open,
+            np.arange(len(found)),
+            np.where(is_open, -1, partners),
+            efforts * is_open,
+        )
+        ascending = np.argsort(columns[0])
+        return map(Lead, *(column[ascending].tolist() for column in columns))
+
+
+def _nearest_seen(points: Floats, rows: Ints, seen: Ints) -> tuple[Floats, Ints]:
+    """For each of some rows, the distance and row of the nearest other one among its line of `seen`."""
+    rough = np.where(seen == rows[:, None], math.inf, gaps(points[rows, None], points.take(seen, axis=0)))
+    line, column = np.nonzero((rough <= rough.min(axis=1, keepdims=True) * (1 + MARGIN)) & (rough < math.inf))
+    # NumPy may round the last digit otherwise than `math.dist`, which therefore decides among the nearest.
+    line, others = np.divmod(distinct([line * len(points) + seen[line, column]]), len(points))
+    exact = np.fromiter(
+        map(math.dist, *(zip(*points[side].T.tolist(), strict=True) for side in (rows[line], others))), float
+    )
+    ranked = np.lexsort((np.abs(others - rows[line]), exact, line))
+    best = ranked[np.diff(line, prepend=-1) > 0]
+    found, partners = np.full(len(rows), math.inf), np.full(len(rows), -1)
+    found[line[best]], partners[line[best]] = exact[best], others[best]
+    return found, partners

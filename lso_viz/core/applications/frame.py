@@ -1,20 +1,20 @@
 """The root cell and the resolution of a structure whose points keep changing."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lso_viz.core.cells import Cube, root_cell
+from lso_viz.core.applications.sorted_keys import Bytes, spell
+from lso_viz.core.cells import Cube, Integers, root_cell
 from lso_viz.core.inputs import LARGEST_COORDINATE, Floats
 from lso_viz.core.shifts import shift_count
 
 Point: TypeAlias = tuple[float, ...]
 
 FIRST_BITS = 47
+AS_RATIO = np.frompyfunc(float.as_integer_ratio, 1, 2)
 
 
 @dataclass(frozen=True)
@@ -47,27 +47,34 @@ class Frame:
     def refined(self) -> Self:
         return replace(self, bits=2 * self.bits)
 
-    def length(self, units: int) -> float:
-        """A number of the finest cells' sides, in the points' units."""
+    def length(self, units: Any) -> Any:
+        """A number of the finest cells' sides, or an object array of such numbers, in the points' units."""
         above, below = self.root.side.as_integer_ratio()
         return units * above / (below << self.bits)
 
-    def coordinates(self, point: Point) -> list[list[int]]:
-        """Per shift, the point's integer coordinates, below `2^(bits + 1)`."""
+    def coordinates(self, point: Point | Floats) -> list[list[Any]]:
+        """Per shift and axis, a point's integer coordinate, below `2^(bits + 1)`. `(d, n)` points give arrays."""
         shifts, bits = shift_count(len(point)), self.bits
         side, side_scale = self.root.side.as_integer_ratio()
         scaled = []
         for x, corner in zip(point, self.root.corner, strict=True):
-            (value, scale), (low, low_scale) = x.as_integer_ratio(), corner.as_integer_ratio()
-            offset = (value * low_scale - low * scale) * side_scale * shifts << bits
-            whole = offset // (scale * low_scale * side)
+            (value, scale), (low, low_scale) = AS_RATIO(x), corner.as_integer_ratio()
+            whole = (value * low_scale - low * scale) * (side_scale * shifts << bits) // (scale * (low_scale * side))
+            if isinstance(whole, np.ndarray) and shifts << bits < 1 << 62:
+                whole = whole.astype(np.int64)
             # The root's upper faces belong to its last cells.
             scaled.append(whole - (whole == shifts << bits))
         return [[(x + (shift << bits)) // shifts for x in scaled] for shift in range(shifts)]
 
-    def digits(self, points: Sequence[Point], width: int) -> NDArray[np.uint8]:
-        """`(n, shifts, width, d)`: those coordinates bit by bit, the highest first, and the last axis first."""
-        size, dimension = (width + 7) // 8, len(self.root.corner)
-        raw = b"".join([x.to_bytes(size) for point in points for shifted in self.coordinates(point) for x in shifted])
-        packed = np.frombuffer(raw, dtype=np.uint8).reshape(len(points), shift_count(dimension), dimension, size)
-        return np.unpackbits(packed, axis=3)[:, :, ::-1, -width:].swapaxes(2, 3)
+    def integers(self, points: Floats) -> Integers:
+        """`(shifts, n, d)`: the coordinates of `(n, d)` points."""
+        if len(points) == 1:  # An update. Python's integers are quicker than arrays of one.
+            return np.array(self.coordinates(tuple(points[0].tolist())), dtype=object)[:, None]
+        return np.array(self.coordinates(points.T)).swapaxes(1, 2)
+
+
+def digits(coordinates: Integers, width: int) -> Bytes:
+    """`(..., width, d)`: `(..., d)` coordinates bit by bit, the highest first, and the last axis first."""
+    spelled = spell(coordinates, (width + 7) // 8)
+    bits = np.unpackbits(spelled).reshape(*spelled.shape[:-1], 8 * spelled.shape[-1])
+    return np.stack([bits[..., axis, -width:] for axis in reversed(range(coordinates.shape[-1]))], axis=-1)

@@ -2,59 +2,33 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sortedcontainers import SortedList
 
-from lso_viz.core.applications.frame import Frame, Point
-from lso_viz.core.cells import Cube, root_cell
+from lso_viz.core.applications.frame import Frame, Point, digits
+from lso_viz.core.applications.snapshot import ID_BITS, ID_BYTES, ID_MASK, Nearest, Order, Snapshot, ids_in
+from lso_viz.core.applications.sorted_keys import Bytes, SortedKeys, as_strings, spell
+from lso_viz.core.applications.store import as_arrays
+from lso_viz.core.cells import Cube, Integers, root_cell
 from lso_viz.core.eps_quadtree import grid_bits
-from lso_viz.core.inputs import Floats, InputError, as_integer, as_points
-from lso_viz.core.quadtree import dfs_order
+from lso_viz.core.inputs import Floats, InputError, Ints
 from lso_viz.core.shifts import shift_count
 from lso_viz.core.walecki import position_in_path
 
 # The ids before and after a place in one ordering, or -1 at an end.
 Beside: TypeAlias = tuple[int, int]
 
-# A key is a point's code in the ordering, followed by its id.
-ID_BITS = 48
-ID_MASK = (1 << ID_BITS) - 1
 MOST_KEYS = 15_000_000
 MOST_KEPT_CHILDREN = 64
-BATCH_BITS = 1 << 22
-
-
-class PointStore:
-    """Points by id. The first ids are row numbers, and no id is used twice."""
-
-    def __init__(self, points: Floats) -> None:
-        self.points: dict[int, Point] = dict(enumerate(map(tuple, points.tolist())))
-        self.dimension = points.shape[1]  # 0 while it is still open
-        self._next_id = len(points)
-
-    def checked(self, points: Any, name: str) -> Floats:
-        array = as_points(points, name, least=0)
-        if self.dimension not in (0, array.shape[1]):
-            raise InputError(f"{name} must have {self.dimension} coordinates, like the others, not {array.shape[1]}.")
-        return array
-
-    def as_point(self, point: ArrayLike) -> Point:
-        return tuple(self.checked([point], "point")[0].tolist())
-
-    def known(self, id: Any) -> int:
-        if (number := as_integer(id, "An id", 0)) not in self.points:
-            raise InputError(f"There is no point with id {number}: it was deleted, or never inserted.")
-        return number
-
-    def add(self, point: Point) -> int:
-        self.points[self._next_id], self.dimension = point, len(point)
-        self._next_id += 1
-        return self._next_id - 1
+BATCH_BITS = 1 << 20
+# A batch of queries reads the orderings whole. That takes as long as one single query per this many points.
+POINTS_PER_QUERY = 256
+FEWEST_IN_A_BATCH = 16
 
 
 class MaintainedOrders(ABC):
@@ -64,7 +38,7 @@ class MaintainedOrders(ABC):
         self.dimension, self.size = dimension, size
         self._refuse_past_limit(len(points))
         self.points = dict(points)
-        array = np.array(list(points.values())).reshape(-1, dimension)
+        array = as_arrays(points, dimension)[1]
         self._has_root = bounds is not None or bool(points)
         if bounds is None:
             self.frame = Frame.around(array if points else np.zeros((1, dimension)))
@@ -77,33 +51,93 @@ class MaintainedOrders(ABC):
         self._sort()
 
     @abstractmethod
-    def _codes(self, points: Sequence[Point]) -> Iterator[list[int]]:
-        """Per ordering, integers that sort as the points do."""
+    def _tree_words(self, coordinates: Integers) -> Bytes:
+        """`(trees, n, width)`: each point's way down each tree, from its `(shifts, n, d)` coordinates."""
+
+    def _along_paths(self, words: Bytes) -> Bytes:
+        """`(orderings, n, width)`: some trees' words, respelled to sort as the points do in each of their orderings."""
+        return words
+
+    def _words(self, coordinates: Integers) -> Iterator[Bytes]:
+        """Per ordering, `(n, width)` words that sort as the points do."""
+        step = max(1, BATCH_BITS // (self.frame.bits * self.dimension * len(coordinates)))
+        batches = (coordinates[:, first : first + step] for first in range(0, max(coordinates.shape[1], 1), step))
+        for tree in np.concatenate([self._tree_words(batch) for batch in batches], axis=1):
+            yield from self._along_paths(tree[None])
+
+    def keys(self, point: Point) -> list[int]:
+        """Per ordering, a point's key, with id 0."""
+        words = self._along_paths(self._tree_words(self.frame.integers(np.array([point]))))
+        raw, width = words.tobytes(), words.shape[2]
+        return [int.from_bytes(raw[first : first + width]) << ID_BITS for first in range(0, len(raw), width)]
 
     def order(self, k: int) -> list[int]:
         """The ids along ordering number `k`."""
-        return [key & ID_MASK for key in self.lists[k]]
+        return list(ids_in(self.lists[k].spelled()).tolist())
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        """Dropped by every change."""
+        return Snapshot(self.points, self.frame, self.lists)
 
     def admit(self, point: Point) -> list[int]:
         """Changes the frame until it holds a point and tells it from all others. Returns its keys, with id 0."""
         if not (self._has_root and self.frame.holds(point)):
-            everything = np.array([point, *self.points.values()])
-            self.frame = self.frame.grown(everything) if self.points else Frame.around(everything)
-            self._has_root = True
-            self._sort()
-        while self._confuses(point, keys := [code << ID_BITS for (code,) in self._codes([point])]):
+            self._grow(np.array([point]))
+        while self._confuses(point, keys := self.keys(point)):
             self.frame = self.frame.refined()
             self._sort()
         return keys
 
     def beside(self, keys: Sequence[int]) -> list[Beside]:
         """Per ordering, the predecessor and successor of a key that is not in it."""
-        found = []
-        for keys_in_order, key in zip(self.lists, keys, strict=True):
-            before = next(keys_in_order.irange(None, key - 1, reverse=True), None)
-            after = next(keys_in_order.irange(key), None)
-            found.append((-1 if before is None else before & ID_MASK, -1 if after is None else after & ID_MASK))
-        return found
+        return self._ask(SortedKeys.beside, keys)
+
+    def query(self, point: Point) -> tuple[float, int]:
+        """The distance and id of a point near a query; `(inf, -1)` if there is none."""
+        return self.nearest_beside(point, self.admit(point))
+
+    def query_all(self, queries: Floats) -> tuple[Floats, Ints]:
+        """`query` for each row."""
+        distances, ids, singly = np.full(len(queries), math.inf), np.full(len(queries), -1), np.arange(len(queries))
+        if not self.points:
+            return distances, ids
+        if not self.frame.root.holds(queries):
+            self._grow(queries)
+        if len(queries) >= FEWEST_IN_A_BATCH + len(self.points) // POINTS_PER_QUERY:
+            nearest = Nearest(queries, self.snapshot.points)
+            singly = self._query_batch(nearest)
+            distances, ids = nearest.distances, self.snapshot.ids[nearest.rows]
+        for row in singly:
+            distances[row], ids[row] = self.query(tuple(queries[row].tolist()))
+        return distances, ids
+
+    def _query_batch(self, nearest: Nearest) -> Ints:
+        """Offers each query its predecessors and successors. Returns those that need a finer frame."""
+        everyone, confused = np.arange(len(nearest.queries)), np.zeros(len(nearest.queries), dtype=bool)
+        coordinates, placed = self.frame.integers(nearest.queries), []
+        for k, words in enumerate(self._words(coordinates)):
+            order = self.snapshot.order(k)
+            at, same = order.places(words)
+            before, after = order.rows.take(at - 1, mode="clip"), order.rows.take(at, mode="clip")
+            confused[same] |= (nearest.points[after[same]] != nearest.queries[same]).any(axis=1)
+            nearest.offer(everyone, before)
+            nearest.offer(everyone, after)
+            placed += [(order, at)] * (self.size == len(coordinates))
+        self._look_closer(nearest, coordinates, placed)
+        return np.flatnonzero(confused)
+
+    def _look_closer(self, nearest: Nearest, coordinates: Integers, placed: list[tuple[Order, Ints]]) -> None:  # noqa: B027
+        """Where one order per shift stands for a family: what its other orderings would have offered."""
+
+    def _grow(self, points: Floats) -> None:
+        everything = np.vstack([points, self.snapshot.points])
+        self.frame = self.frame.grown(everything) if self.points else Frame.around(everything)
+        self._has_root = True
+        self._sort()
+
+    def _changed(self) -> None:
+        self.__dict__.pop("snapshot", None)
 
     def nearest(self, point: Point, ids: Iterable[int]) -> tuple[float, int]:
         """The distance and id of the nearest among `ids`; `(inf, -1)` among none."""
@@ -119,49 +153,43 @@ class MaintainedOrders(ABC):
         return self.admit(point)
 
     def insert(self, id: int, point: Point, keys: list[int]) -> None:
-        keys = [key | id for key in keys]
-        self.last_beside = self.beside(keys)
-        self.points[id], self.keys[id] = point, keys
-        for keys_in_order, key in zip(self.lists, keys, strict=True):
-            keys_in_order.add(key)
+        self.points[id] = point
+        self.last_beside = self._ask(SortedKeys.add, keys, id)
+        self._changed()
 
     def delete(self, id: int) -> None:
-        del self.points[id]
-        keys = self.keys.pop(id)
-        for keys_in_order, key in zip(self.lists, keys, strict=True):
-            keys_in_order.remove(key)
-        self.last_beside = self.beside(keys)
+        self.last_beside = self._ask(SortedKeys.remove, self.keys(self.points.pop(id)), id)
+        self._changed()
+
+    def _ask(self, action: Callable[[SortedKeys, int], Beside], keys: Sequence[int], id: int = 0) -> list[Beside]:
+        """Acts on each ordering with its key, and returns the ids beside it."""
+        found = map(action, self.lists, [key | id for key in keys])
+        return [(-1 if low < 0 else low & ID_MASK, -1 if high < 0 else high & ID_MASK) for low, high in found]
 
     def _confuses(self, point: Point, keys: list[int]) -> bool:
         """Whether a different point has the same finest cell. One ordering per shift tells."""
         for k in range(0, self.size, self.size // shift_count(self.dimension)):
-            twin = next(self.lists[k].irange(keys[k], keys[k] | ID_MASK), None)
-            if twin is not None and self.points[twin & ID_MASK] != point:
+            twin = self.lists[k].beside(keys[k])[1]
+            if twin >> ID_BITS == keys[k] >> ID_BITS and self.points[twin & ID_MASK] != point:
                 return True
         return False
 
     def _sort(self) -> None:
         self.sorts += 1
-        self.lists: list[SortedList[int]] = []
-        self.keys: dict[int, Sequence[int]] = {}
-        columns = []
-        ids = list(self.points)
-        if ids:  # Keys made in Z-order lie near their neighbors in memory, which speeds up every search.
-            ids = [ids[row] for row in dfs_order(list(self.points.values())).tolist()]
-        points = [self.points[id] for id in ids]
-        distinct, per_shift = len(set(points)), self.size // shift_count(self.dimension)
-        for k, codes in enumerate(self._codes(points)):
-            if k % per_shift == 0 and len(set(codes)) < distinct:
-                self.frame = self.frame.refined()
-                return self._sort()
-            columns.append([code << ID_BITS | id for code, id in zip(codes, ids, strict=True)])
-            self.lists.append(SortedList(columns[-1]))
-        self.keys.update(zip(ids, zip(*columns, strict=True), strict=True))
+        self._changed()
+        self.lists: list[SortedKeys] = []
+        ids, points = self.snapshot.ids, self.snapshot.points
+        spelled_ids, per_shift = spell(ids, ID_BYTES), self.size // shift_count(self.dimension)
+        for k, words in enumerate(self._words(self.snapshot.coordinates)):
+            self.lists.append(SortedKeys(np.hstack([words, spelled_ids])))
+            if k % per_shift == 0:
+                order = self.snapshot.order(k)
+                strings = as_strings(order.words)
+                twins = np.flatnonzero(strings[1:] == strings[:-1])
+                if (points[order.rows[twins]] != points[order.rows[twins + 1]]).any():
+                    self.frame = self.frame.refined()
+                    return self._sort()
         return None
-
-    def _batches(self, points: Sequence[Point]) -> Iterator[Sequence[Point]]:
-        step = max(1, BATCH_BITS // (self.frame.bits * self.dimension * shift_count(self.dimension)))
-        return (points[first : first + step] for first in range(0, max(len(points), 1), step))
 
     def _refuse_past_limit(self, count: int) -> None:
         # A key is about as long as its point, so a high dimension counts for more.
@@ -182,31 +210,29 @@ class MaintainedFamily(MaintainedOrders):
 
     def __init__(self, points: dict[int, Point], dimension: int, grid: int, bounds: ArrayLike | Cube | None) -> None:
         self._stride, children = grid_bits(grid), grid**dimension
-        self._place_values = (1 << np.arange(self._stride * dimension, dtype=np.uint8))[::-1]
-        # A word of child numbers is a string of bytes, and a path translates it into positions.
-        self._paths = [bytes(position_in_path(np.arange(256), k, children).tolist()) for k in range(children // 2)]
+        # A byte holds as many whole child numbers as fit, and a path translates it into their positions.
+        self._letter_bits = self._stride * dimension
+        self._per_byte = 8 // self._letter_bits
+        lows = self._letter_bits * np.arange(self._per_byte)[:, None, None]
+        positions = position_in_path((np.arange(256) >> lows) % children, np.arange(children // 2)[:, None], children)
+        self._paths = (positions << lows).sum(axis=0).astype(np.uint8)
+        # A child number takes `stride` bits of every axis, axis 0 lowest.
+        level, bit, axis = np.indices((self._per_byte, self._stride, dimension)).reshape(3, -1)[:, ::-1]
+        self._place_values = (1 << level * self._letter_bits + axis * self._stride + bit).astype(np.uint8)
         super().__init__(points, dimension, shift_count(dimension) * self._stride * len(self._paths), bounds)
 
-    def _codes(self, points: Sequence[Point]) -> Iterator[list[int]]:
-        stride, from_bytes = self._stride, int.from_bytes
-        levels = (self.frame.bits + stride - 1) // stride + 1
-        words = np.concatenate([self._words(batch, levels) for batch in self._batches(points)], axis=1)
-        for tree in words:
-            raw = tree.tobytes()
-            spelled = [raw[first : first + levels] for first in range(0, len(raw), levels)]
-            for path in self._paths:
-                yield [from_bytes(word.translate(path)) for word in spelled]
-
-    def _words(self, points: Sequence[Point], levels: int) -> Any:
-        """`(shifts × trees, n, levels)` child numbers."""
-        stride, count, shifts = self._stride, len(points), shift_count(self.dimension)
-        digits = self.frame.digits(points, self.frame.bits + stride)
-        padded = np.zeros((count, shifts, (levels + 1) * stride, self.dimension), dtype=np.uint8)
-        padded[:, :, : digits.shape[2]] = digits
-        words = np.empty((shifts, stride, count, levels), dtype=np.uint8)
+    def _tree_words(self, coordinates: Integers) -> Bytes:
+        stride, (shifts, count, dimension) = self._stride, coordinates.shape
+        bits, per_byte = self.frame.bits + stride, self._per_byte * stride
+        width = -(-bits // per_byte)
+        padded = np.zeros((shifts, count, width * per_byte + stride, dimension), dtype=np.uint8)
+        padded[:, :, :bits] = digits(coordinates, bits)
+        words = np.empty((shifts, stride, count, width), dtype=np.uint8)
         for tree in range(stride):
-            bits = padded[:, :, stride - 1 - tree :][:, :, : levels * stride]
-            by_axis = bits.reshape(count, shifts, levels, stride, self.dimension).swapaxes(3, 4)
-            letters = by_axis.reshape(count, shifts, levels, stride * self.dimension) @ self._place_values
-            words[:, tree] = letters.swapaxes(0, 1)
-        return words.reshape(shifts * stride, count, levels)
+            by_byte = padded[:, :, stride - 1 - tree :][:, :, : width * per_byte]
+            words[:, tree] = by_byte.reshape(shifts, count, width, per_byte * dimension) @ self._place_values
+        return words.reshape(shifts * stride, count, width)
+
+    def _along_paths(self, words: Bytes) -> Bytes:
+        respelled = self._paths.take(words, axis=1).swapaxes(0, 1)
+        return respelled.reshape(len(words) * len(self._paths), *words.shape[1:])

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lso_viz.core.applications.frame import Point
-from lso_viz.core.applications.maintained import MaintainedFamily, PointStore, is_kept_whole
+from lso_viz.core.applications.maintained import MaintainedFamily, is_kept_whole
 from lso_viz.core.applications.pairs import as_rows
 from lso_viz.core.applications.promises import Accuracy, neighbor_locality
+from lso_viz.core.applications.store import PointStore
 from lso_viz.core.applications.z_orders import MaintainedZOrders
 from lso_viz.core.cells import Cube
 from lso_viz.core.eps_quadtree import grid_bits
@@ -48,10 +48,10 @@ class NeighborIndex:
 
         An empty index answers `inf` and -1.
         """
-        is_single = np.asarray(queries, dtype=object).ndim == 1
+        is_single = (queries if isinstance(queries, np.ndarray) else np.asarray(queries, dtype=object)).ndim == 1
         array = self._store.checked([queries] if is_single else queries, "queries")
-        found = [self._nearest(tuple(query)) for query in array.tolist()]
-        distances, ids = np.array([d for d, _ in found], dtype=float), np.array([i for _, i in found], dtype=np.int64)
+        nothing = np.full(len(array), math.inf), np.full(len(array), -1)
+        distances, ids = self.orders.query_all(array) if self.orders else nothing
         return (distances[0], ids[0]) if is_single else (distances, ids)
 
     def insert(self, point: ArrayLike) -> int:
@@ -69,14 +69,7 @@ class NeighborIndex:
         self.orders.delete(id)
 
     def _new_orders(self, dimension: int) -> MaintainedFamily | MaintainedZOrders:
-        self._grid = self._accuracy.grid_in(dimension, neighbor_locality)
-        if is_kept_whole(self._grid, dimension):
-            return MaintainedFamily(self._store.points, dimension, self._grid, self._bounds)
-        return MaintainedZOrders(self._store.points, dimension, self._bounds)
-
-    def _nearest(self, query: Point) -> tuple[float, int]:
-        if self.orders is None or not len(self):
-            return math.inf, -1
-        if isinstance(self.orders, MaintainedZOrders):
-            return self.orders.approximate_nearest(query, grid_bits(self._grid))
-        return self.orders.nearest_beside(query, self.orders.admit(query))
+        grid = self._accuracy.grid_in(dimension, neighbor_locality)
+        if is_kept_whole(grid, dimension):
+            return MaintainedFamily(self._store.points, dimension, grid, self._bounds)
+        return MaintainedZOrders(self._store.points, dimension, self._bounds, grid_bits(grid))

@@ -25,8 +25,13 @@ NO_PAIR = Pair(-1, -1, math.inf)
 
 
 def distances(points: Floats, i: Ints, j: Ints) -> Floats:
-    """The distances between rows `i` and rows `j`, right at any scale."""
-    steps = points.take(i, axis=0) - points.take(j, axis=0)
+    """The distances between rows `i` and rows `j`."""
+    return gaps(points.take(i, axis=0), points.take(j, axis=0))
+
+
+def gaps(here: Floats, there: Floats) -> Floats:
+    """The distances between matching points, right at any scale."""
+    steps = here - there
     found = lengths(steps)
     if (short := found < SHORT).any():
         found[short] = lengths(steps[short] * 2.0**600) / 2.0**600
