@@ -1,4 +1,4 @@
-"""The pairs that are adjacent in some ordering of a family, found bottom-up with no sort per ordering.
+"""The pairs that are adjacent in some ordering, found bottom-up where the orderings are too many to sort.
 
 Put a node's N children on a circle. Walecki's path k visits them by their distance from the spot k + 1/4, and
 path k + N/2 would be its reverse. So let k run round the whole circle. Then each point comes first in its
@@ -6,15 +6,21 @@ subtree on one arc of k's, and last on the opposite arc, and two siblings are co
 """
 
 from collections.abc import Iterator
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 
+from lso_viz.core.cells import bit_field
 from lso_viz.core.inputs import InputError, Ints
 from lso_viz.core.runs import pairs_ahead, unroll
 from lso_viz.core.shifts import ShiftedQuadtrees
-from lso_viz.core.siblings import Siblings, ZOrder, refuse_past_limit
+from lso_viz.core.siblings import MOST_PAIRS, Siblings, ZOrder, refuse_past_limit
 from lso_viz.core.traversal import KEY_BITS, child_words
+from lso_viz.core.walecki import position_in_path
+
+MOST_CHILDREN_SORTED = 16
+PIECE_BITS = 12
 
 
 def adjacent_batches(shifted: ShiftedQuadtrees, stride: int) -> Iterator[tuple[Ints, Ints]]:
@@ -23,21 +29,48 @@ def adjacent_batches(shifted: ShiftedQuadtrees, stride: int) -> Iterator[tuple[I
     if stride * dimension + count.bit_length() > KEY_BITS - 2:
         raise InputError(f"A node would have 2^{stride * dimension} children. Give a smaller grid=, or fewer columns.")
     refuse_past_limit(shifted.count * stride * (count - 1))
-    orders, pairs = [], 0
+    orders, pairs, turn = [], 0, 1 << (stride * dimension)
+    could_be_too_many = shifted.count * stride * count * min(turn, count) / 2 > MOST_PAIRS
     for shift in range(shifted.count):
         orders.append(ZOrder(shifted, shift))
-        for tree in range(stride):
+        for tree in range(stride if could_be_too_many else 0):
             pairs += sum(int(level.ahead.sum()) for level in orders[-1].levels(stride, tree))
             refuse_past_limit(pairs)
     for order in orders:
         duplicates = np.flatnonzero(order.gap_bits == 0)
         yield order.rows[duplicates], order.rows[duplicates + 1]
         for tree in range(stride):
-            arcs = FirstArcs(order, 1 << (stride * dimension))
+            levels = -((order.lowest_split - 1 - order.top - tree) // stride)
+            if turn <= MOST_CHILDREN_SORTED and levels * stride * dimension <= KEY_BITS:
+                yield from _sorted_pairs(order, stride, tree, levels)
+                continue
+            arcs = FirstArcs(order, turn)
             for level in order.levels(stride, tree):
                 numbers = child_words(order.coordinates[level.start], level.side_bits - stride, 1, stride)
                 for i, j in arcs.join(Circles.of(level, numbers, arcs.turn)):
                     yield order.rows[i], order.rows[j]
+
+
+def _sorted_pairs(order: ZOrder, stride: int, tree: int, levels: int) -> Iterator[tuple[Ints, Ints]]:
+    """With few paths, and few enough `levels` to spell a leaf in one integer, sorting for each path is quicker."""
+    words = child_words(order.coordinates[order.leaf_start], order.top + tree - levels * stride, levels, stride)
+    letter_bits = stride * order.coordinates.shape[1]
+    # A table respells several child numbers at once. Leading zeros become the same letters in every word.
+    piece_bits = PIECE_BITS // letter_bits * letter_bits
+    pieces = {low: bit_field(words, low, piece_bits) for low in range(0, levels * letter_bits, piece_bits)}
+    first, last = order.rows[order.leaf_start], order.rows[order.leaf_stop - 1]
+    for table in respellings(letter_bits, piece_bits):
+        respelled = reduce(np.bitwise_or, (table[piece] << low for low, piece in pieces.items()))
+        leaves = np.argsort(respelled & ((1 << levels * letter_bits) - 1))
+        yield last[leaves[:-1]], first[leaves[1:]]
+
+
+@cache
+def respellings(letter_bits: int, word_bits: int) -> Ints:
+    """`(paths, 2^word_bits)`: each word of child numbers, with their positions along a path in their place."""
+    children, lows = 1 << letter_bits, np.arange(0, word_bits - letter_bits + 1, letter_bits)[:, None, None]
+    letters = (np.arange(1 << word_bits) >> lows) % children
+    return np.asarray((position_in_path(letters, np.arange(children // 2)[:, None], children) << lows).sum(axis=0))
 
 
 class Circles(NamedTuple):

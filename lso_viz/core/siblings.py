@@ -38,6 +38,7 @@ class ZOrder:
         self.gap_bits = common_cell_bits(self.coordinates[:-1], self.coordinates[1:])
         edges = np.concatenate([[0], np.flatnonzero(self.gap_bits) + 1, [len(self.rows)]])
         self.leaf_start, self.leaf_stop = edges[:-1], edges[1:]
+        self.lowest_split = int(self.gap_bits[edges[1:-1] - 1].min(initial=self.top))
 
     def levels(self, stride: int, tree: int) -> Iterator[Siblings]:
         """The levels of ε-quadtree number `tree`, with `2^stride` cells per axis, from the lowest up."""

@@ -118,7 +118,18 @@ def test_keys_that_forget_their_shift_turn_the_check_red(monkeypatch):
 
 def test_forgetting_the_lowest_level_turns_the_check_red(monkeypatch):
     levels = adjacency.ZOrder.levels
+    monkeypatch.setattr(adjacency, "MOST_CHILDREN_SORTED", 0)
     monkeypatch.setattr(adjacency.ZOrder, "levels", lambda *call: list(levels(*call))[1:])
+    assert not lso_viz.lesson("spanner").check.passed
+
+
+def test_a_sort_that_loses_a_point_turns_the_check_red(monkeypatch):
+    pairs = adjacency._sorted_pairs
+
+    def without_row_0(*call):
+        return ((i[i * j > 0], j[i * j > 0]) for i, j in pairs(*call))
+
+    monkeypatch.setattr(adjacency, "_sorted_pairs", without_row_0)
     assert not lso_viz.lesson("spanner").check.passed
 
 

@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from lso_viz import InputError, OrderingFamily, approximate_mst, bichromatic_pair, closest_pair, spanner
+from lso_viz.core import adjacency
 from lso_viz.core.applications import closest, promises
 from lso_viz.core.orderings import proven_eps
 from tests.point_sets import AWKWARD, unit_points
@@ -45,6 +46,14 @@ def test_adjacent_pairs_are_those_of_sorting_every_ordering(points, bits):
     assert list(map(tuple, family.adjacent_pairs().tolist())) == sorted(expected)
 
 
+@pytest.mark.parametrize(("dimension", "grid"), [(1, 8), (2, 2), (2, 4), (3, 2)])
+def test_sorting_each_path_and_joining_arcs_find_the_same_pairs(dimension, grid, monkeypatch):
+    family = OrderingFamily(np.random.default_rng(grid).normal(size=(200, dimension)).round(1), grid=grid)
+    by_sorting = family.adjacent_pairs()
+    monkeypatch.setattr(adjacency, "MOST_CHILDREN_SORTED", 0)
+    assert np.array_equal(family.adjacent_pairs(), by_sorting)
+
+
 def test_adjacent_pairs_of_more_points_than_a_table_of_pairs_takes():
     family = OrderingFamily(np.random.default_rng(0).normal(size=(6000, 2)).round(2), grid=2)
     pairs = [np.column_stack([order[:-1], order[1:]]) for order in map(family.order, range(family.size))]
@@ -72,6 +81,14 @@ def test_a_pair_astride_a_wall_is_found_among_many(dimension, wall):
     assert_closest(points, dist(*points[2:4]))
 
 
+@pytest.mark.parametrize("scale", [1, 1e-200])
+@pytest.mark.parametrize("seed", range(8))
+def test_the_one_closer_pair_of_a_lattice_is_found(seed, scale):
+    points, rng = np.indices((12, 12)).reshape(2, -1).T * 1.0, np.random.default_rng(seed)
+    points[rng.integers(144), seed % 2] += 0.01
+    assert_closest(points * scale, brute_force(points * scale))
+
+
 def hard_sets():
     rng = np.random.default_rng(2)
     cloud = rng.random((10_000, 2))
@@ -93,8 +110,11 @@ def test_hard_sets_take_few_comparisons_per_point(name, monkeypatch):
         return shortest(points, (compared.append(len(i)) or (i, j) for i, j in batches), *best)
 
     monkeypatch.setattr(closest, "shortest", counting)
+    assert_closest(points, expected := 0 if name == "duplicates" else KDTree(points).query(points, 2)[0][:, 1].min())
+    compared.clear()
+    monkeypatch.setattr(closest, "SLICE_ADVANTAGE", 0)  # so that every comparison is counted
     monkeypatch.setattr(closest, "SCAN_ADVANTAGE", 0)
-    assert_closest(points, 0 if name == "duplicates" else KDTree(points).query(points, 2)[0][:, 1].min())
+    assert_closest(points, expected)
     assert sum(compared) < (15 if points.shape[1] == 2 else 150) * len(points)
 
 

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lso_viz.core.applications.pairs import NO_PAIR, Pair, shortest
+from lso_viz.core.applications.pairs import NO_PAIR, SHORT, Pair, shortest
 from lso_viz.core.inputs import Floats, Ints, as_points
 from lso_viz.core.quadtree import dfs_order
-from lso_viz.core.runs import pairs_ahead, places_left
+from lso_viz.core.runs import places_left, unroll_in_batches
 from lso_viz.core.traversal import KEY_BITS, child_words
 
 MOST_ORDERED_DIMENSIONS = 10
@@ -17,6 +18,7 @@ CACHED_ROWS = 1 << 14
 SCAN_BLOCK = 512
 # A matrix product compares about this many pairs in the time it takes to look one pair up.
 SCAN_ADVANTAGE = 12
+SLICE_ADVANTAGE = 8
 
 
 def closest_pair(points: ArrayLike) -> Pair:
@@ -105,8 +107,26 @@ def _closer_pair(points: Floats, best: Pair) -> Pair:
         rows, ahead = _cell_by_cell((axis + shift * delta) // ((dimension + 1) * delta) for axis in steps)
         if ahead.sum() * (dimension + 1) * SCAN_ADVANTAGE > count * count / 2 > SCAN_BLOCK**2:
             return _scan(points, best)
-        best = shortest(points, ((rows[a], rows[b]) for a, b in pairs_ahead(ahead)), best)
+        best = shortest(points, ((rows[a], rows[b]) for a, b in _contenders(points, rows, ahead)), best)
     return best
+
+
+def _contenders(points: Floats, rows: Ints, ahead: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Pairs of places, with one as close as any place and one of the `ahead[place]` after it."""
+    apart = 1
+    # While many cells are crowded, as on a lattice, subtracting whole slices beats looking the pairs up.
+    while SLICE_ADVANTAGE * np.count_nonzero(ahead >= apart) > len(ahead):
+        if apart == 1:
+            axes = points.take(rows, axis=0).T.copy()
+        squares = reduce(np.add, (np.square(axis[apart:] - axis[:-apart]) for axis in axes))
+        at = squares.argmin(keepdims=True)
+        if squares[at] < SHORT**2:  # Too small to rank by their squares.
+            at = np.flatnonzero(squares < SHORT**2)
+        yield at, at + apart
+        apart += 1
+    left = np.flatnonzero(ahead >= apart)
+    for source, later in unroll_in_batches(left + apart, ahead[left] - apart + 1):
+        yield left[source], later
 
 
 def _whole_steps(points: Floats, delta: float) -> tuple[Ints, int]:

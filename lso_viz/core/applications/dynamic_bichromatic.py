@@ -1,10 +1,10 @@
 """An approximate red-blue closest pair under insertions and deletions."""
 
 import math
+import struct
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from heapq import heapify, heappop, heappush
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +12,21 @@ from numpy.typing import ArrayLike
 from lso_viz.core.applications.frame import Point
 from lso_viz.core.applications.leads import ChainedLeads, Lead
 from lso_viz.core.applications.maintained import MaintainedFamily, is_kept_whole
-from lso_viz.core.applications.pairs import Pair, as_rows, stacked
+from lso_viz.core.applications.pairs import Pair, as_rows, distances_one_by_one, stacked
 from lso_viz.core.applications.promises import Accuracy, pair_locality
-from lso_viz.core.applications.snapshot import ID_BITS, ID_MASK
+from lso_viz.core.applications.snapshot import ID_BITS, ID_BYTES, ID_MASK
+from lso_viz.core.applications.sorted_keys import SortedKeys, spell
 from lso_viz.core.applications.store import PointStore
 from lso_viz.core.applications.z_orders import MaintainedZOrders
 from lso_viz.core.cells import Cube
 from lso_viz.core.eps_quadtree import grid_bits
 from lso_viz.core.inputs import InputError
+from lso_viz.core.runs import BATCH_PAIRS
+
+# Distances sort as the bytes of their floats do.
+DISTANCE = struct.Struct(">d")
+COUNT_BYTES = 2
+COUNT_BITS = 8 * COUNT_BYTES
 
 
 class DynamicBichromaticPair:
@@ -103,10 +110,10 @@ class Adjacencies:
 
     @property
     def pair(self) -> Pair | None:
-        if not self._heap:
+        if (key := self._pairs.beside(0)[1] >> COUNT_BITS) < 0:
             return None
-        distance, pair = self._heap[0]
-        return Pair(pair >> ID_BITS, pair & ID_MASK, distance)
+        (distance,) = DISTANCE.unpack((key >> 2 * ID_BITS).to_bytes(DISTANCE.size))
+        return Pair(key >> ID_BITS & ID_MASK, key & ID_MASK, distance)
 
     def make_room(self, point: Point, is_red: bool) -> list[int]:
         sorts, keys = self.orders.sorts, self.orders.make_room(point)
@@ -124,44 +131,33 @@ class Adjacencies:
 
     def _splice(self, id: int, sign: int) -> None:
         """In each ordering an insertion breaks one adjacency and makes two. A deletion undoes that."""
-        red, references = self._red, self._references
-        changes: defaultdict[int, int] = defaultdict(int)
+        red = self._red
+        changes: defaultdict[tuple[int, int], int] = defaultdict(int)
         for (before, after), times in Counter(self.orders.last_beside).items():
             for a, b, change in (before, after, -times), (before, id, times), (id, after, times):
                 if (a in red) != (b in red) and a >= 0 and b >= 0:
-                    changes[a << ID_BITS | b if a in red else b << ID_BITS | a] += sign * change
-        for pair, change in changes.items():
-            had = references.pop(pair, 0)
-            if had + change:
-                references[pair] = had + change
-            if not had:
-                heappush(self._heap, self._entry(pair))
-        # A broken pair stays in the heap until it comes to the top, or until such pairs are the majority.
-        while self._heap and self._heap[0][1] not in references:
-            heappop(self._heap)
-        if len(self._heap) > 2 * len(references):
-            self._fill_heap()
-
-    def _entry(self, pair: int) -> tuple[float, int]:
-        return math.dist(self._points[pair >> ID_BITS], self._points[pair & ID_MASK]), pair
-
-    def _fill_heap(self) -> None:
-        self._heap = [self._entry(pair) for pair in self._references]
-        heapify(self._heap)
+                    changes[(a, b) if a in red else (b, a)] += sign * change
+        for (i, j), change in changes.items():
+            distance = int.from_bytes(DISTANCE.pack(math.dist(self._points[i], self._points[j])))
+            self._pairs.tally(((distance << ID_BITS | i) << ID_BITS | j) << COUNT_BITS, change)
 
     def _count_all(self) -> None:
-        ids = self.orders.snapshot.ids
-        is_red, pairs = np.isin(ids, list(self._red)), []
+        """A pair's key is its distance, its red id, its blue id, and how many orderings have it."""
+        snapshot = self.orders.snapshot
+        ids, is_red, pairs = snapshot.ids, np.isin(snapshot.ids, list(self._red)), []
         for k in range(self.orders.size):
-            order = self.orders.snapshot.order(k).rows
+            order = snapshot.order(k).rows
             at = np.flatnonzero(is_red[order[:-1]] != is_red[order[1:]])
             blue_first = is_red[order[at + 1]]
             pairs.append(order[at + blue_first] * len(ids) + order[at + ~blue_first])
         distinct, counts = np.unique(np.concatenate(pairs), return_counts=True)
-        reds, blues = (ids[places].tolist() for places in np.divmod(distinct, len(ids)))
-        # Per pair, packed as the red id followed by the blue: how many orderings have it.
-        self._references = {i << ID_BITS | j: count for i, j, count in zip(reds, blues, counts.tolist(), strict=True)}
-        self._fill_heap()
+        keys = []
+        for some in np.array_split(np.arange(len(counts)), 1 + len(counts) // BATCH_PAIRS):
+            i, j = np.divmod(distinct[some], len(ids))
+            distances = spell(distances_one_by_one(snapshot.points, i, j).view(np.int64), DISTANCE.size)
+            ends = spell(ids[i], ID_BYTES), spell(ids[j], ID_BYTES)
+            keys.append(np.hstack([distances, *ends, spell(counts[some], COUNT_BYTES)]))
+        self._pairs = SortedKeys(np.vstack(keys), COUNT_BYTES)
 
 
 class Partners:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lso_viz.core.applications.leads import Lead, Leads
-from lso_viz.core.applications.pairs import Pair, as_rows, gaps
+from lso_viz.core.applications.pairs import Pair, as_rows, distances_one_by_one, gaps
 from lso_viz.core.applications.store import PointStore, as_arrays
 from lso_viz.core.applications.z_orders import MARGIN, MaintainedZOrders
 from lso_viz.core.cells import Cube
@@ -114,9 +114,7 @@ def _nearest_seen(points: Floats, rows: Ints, seen: Ints) -> tuple[Floats, Ints]
     line, column = np.nonzero((rough <= rough.min(axis=1, keepdims=True) * (1 + MARGIN)) & (rough < math.inf))
     # NumPy may round the last digit otherwise than `math.dist`, which therefore decides among the nearest.
     line, others = np.divmod(distinct([line * len(points) + seen[line, column]]), len(points))
-    exact = np.fromiter(
-        map(math.dist, *(zip(*points[side].T.tolist(), strict=True) for side in (rows[line], others))), float
-    )
+    exact = distances_one_by_one(points, rows[line], others)
     ranked = np.lexsort((np.abs(others - rows[line]), exact, line))
     best = ranked[np.diff(line, prepend=-1) > 0]
     found, partners = np.full(len(rows), math.inf), np.full(len(rows), -1)

@@ -14,7 +14,7 @@ from lso_viz.core.shifts import shift_count
 Point: TypeAlias = tuple[float, ...]
 
 FIRST_BITS = 47
-AS_RATIO = np.frompyfunc(float.as_integer_ratio, 1, 2)
+AS_RATIO: Any = np.frompyfunc(float.as_integer_ratio, 1, 2)
 
 
 @dataclass(frozen=True)

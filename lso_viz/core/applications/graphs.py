@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from lso_viz.core.adjacency import adjacent_batches
 from lso_viz.core.applications.pairs import Pair, distances, shortest, stacked
@@ -17,7 +17,7 @@ from lso_viz.core.cells import Cube
 from lso_viz.core.inputs import Floats, Ints, as_integer, as_points
 from lso_viz.core.orderings import OrderingFamily
 from lso_viz.core.runs import distinct_pairs, pairs_ahead, places_left, unroll
-from lso_viz.core.siblings import Siblings, ZOrder, refuse_past_limit
+from lso_viz.core.siblings import MOST_PAIRS, Siblings, ZOrder, refuse_past_limit
 
 Batches: TypeAlias = Iterator[tuple[Ints, Ints]]
 
@@ -99,9 +99,18 @@ def kruskal(points: Floats, edges: Ints) -> Ints:
     """The edges of a graph's minimum spanning forest, in the order in which Kruskal's algorithm takes them."""
     # SciPy reads a weight of 0 as no edge.
     weights = np.maximum(distances(points, *edges.T), np.finfo(float).smallest_subnormal)
-    graph = csr_array((weights, tuple(edges.T.astype(np.int32))), shape=(len(points), len(points)))
-    forest = minimum_spanning_tree(graph, overwrite=True).tocoo()
-    return np.column_stack(forest.coords).astype(np.int64)[np.argsort(forest.data, kind="stable")]
+    forest, few = csr_array((len(points), len(points))), len(points)
+    while len(edges):
+        # The shortest few join most of the points, and then most other edges close a cycle and need no sorting.
+        few = min(4 * few, len(edges) - 1)
+        taken = weights <= np.partition(weights, few)[few]
+        shortest_few = csr_array((weights[taken], tuple(edges[taken].T.astype(np.int32))), shape=forest.shape)
+        forest = minimum_spanning_tree(forest + shortest_few, overwrite=True)
+        tree = connected_components(forest, directed=False)[1]
+        left = np.flatnonzero(tree[edges[:, 0]] != tree[edges[:, 1]])
+        edges, weights = edges[left], weights[left]
+    found = forest.tocoo()
+    return np.column_stack(found.coords).astype(np.int64)[np.argsort(found.data, kind="stable")]
 
 
 def edge_batches(family: OrderingFamily, faults: int = 0) -> Batches:
@@ -129,10 +138,11 @@ def _sibling_edges(family: OrderingFamily, faults: int, widest_bits: float = mat
         return takewhile(lambda level: level.side_bits <= widest_bits, order.levels(stride, tree))
 
     orders, pairs = [], 0
+    could_be_too_many = shifted.count * stride * len(family.points) ** 2 / 2 > MOST_PAIRS
     for shift in range(shifted.count):
         orders.append(order := ZOrder(shifted, shift))
         pairs += int(_duplicates_ahead(order, faults).sum())
-        for tree in range(stride):
+        for tree in range(stride if could_be_too_many else 0):
             pairs += sum(int(_delegates(level, faults)[2].sum()) for level in levels(order, tree))
             refuse_past_limit(pairs)
     for order in orders:

@@ -9,7 +9,7 @@ from sortedcontainers import SortedList
 
 from lso_viz.core.applications.pairs import Pair
 
-MOST_SINGLE_SEARCHES = 16
+MOST_SINGLE_SEARCHES = 4
 
 
 class Lead(NamedTuple):

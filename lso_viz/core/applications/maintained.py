@@ -10,15 +10,15 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lso_viz.core.adjacency import respellings
 from lso_viz.core.applications.frame import Frame, Point, digits
-from lso_viz.core.applications.snapshot import ID_BITS, ID_BYTES, ID_MASK, Nearest, Order, Snapshot, ids_in
+from lso_viz.core.applications.snapshot import ID_BITS, ID_BYTES, ID_MASK, Nearest, Snapshot, ids_in
 from lso_viz.core.applications.sorted_keys import Bytes, SortedKeys, as_strings, spell
 from lso_viz.core.applications.store import as_arrays
 from lso_viz.core.cells import Cube, Integers, root_cell
 from lso_viz.core.eps_quadtree import grid_bits
 from lso_viz.core.inputs import Floats, InputError, Ints
 from lso_viz.core.shifts import shift_count
-from lso_viz.core.walecki import position_in_path
 
 # The ids before and after a place in one ordering, or -1 at an end.
 Beside: TypeAlias = tuple[int, int]
@@ -106,29 +106,18 @@ class MaintainedOrders(ABC):
             self._grow(queries)
         if len(queries) >= FEWEST_IN_A_BATCH + len(self.points) // POINTS_PER_QUERY:
             nearest = Nearest(queries, self.snapshot.points)
-            singly = self._query_batch(nearest)
+            self._query_batch(nearest)
+            singly = np.flatnonzero(nearest.confused)
             distances, ids = nearest.distances, self.snapshot.ids[nearest.rows]
         for row in singly:
             distances[row], ids[row] = self.query(tuple(queries[row].tolist()))
         return distances, ids
 
-    def _query_batch(self, nearest: Nearest) -> Ints:
-        """Offers each query its predecessors and successors. Returns those that need a finer frame."""
-        everyone, confused = np.arange(len(nearest.queries)), np.zeros(len(nearest.queries), dtype=bool)
-        coordinates, placed = self.frame.integers(nearest.queries), []
+    def _query_batch(self, nearest: Nearest) -> None:
+        """Answers the queries as `query` does."""
+        coordinates = self.frame.integers(nearest.queries)
         for k, words in enumerate(self._words(coordinates)):
-            order = self.snapshot.order(k)
-            at, same = order.places(words)
-            before, after = order.rows.take(at - 1, mode="clip"), order.rows.take(at, mode="clip")
-            confused[same] |= (nearest.points[after[same]] != nearest.queries[same]).any(axis=1)
-            nearest.offer(everyone, before)
-            nearest.offer(everyone, after)
-            placed += [(order, at)] * (self.size == len(coordinates))
-        self._look_closer(nearest, coordinates, placed)
-        return np.flatnonzero(confused)
-
-    def _look_closer(self, nearest: Nearest, coordinates: Integers, placed: list[tuple[Order, Ints]]) -> None:  # noqa: B027
-        """Where one order per shift stands for a family: what its other orderings would have offered."""
+            nearest.offer_beside(self.snapshot.order(k), words)
 
     def _grow(self, points: Floats) -> None:
         everything = np.vstack([points, self.snapshot.points])
@@ -209,16 +198,13 @@ class MaintainedFamily(MaintainedOrders):
     """The orderings of `OrderingFamily`, with the same numbers."""
 
     def __init__(self, points: dict[int, Point], dimension: int, grid: int, bounds: ArrayLike | Cube | None) -> None:
-        self._stride, children = grid_bits(grid), grid**dimension
+        self._stride = grid_bits(grid)
         # A byte holds as many whole child numbers as fit, and a path translates it into their positions.
-        self._letter_bits = self._stride * dimension
-        self._per_byte = 8 // self._letter_bits
-        lows = self._letter_bits * np.arange(self._per_byte)[:, None, None]
-        positions = position_in_path((np.arange(256) >> lows) % children, np.arange(children // 2)[:, None], children)
-        self._paths = (positions << lows).sum(axis=0).astype(np.uint8)
+        letter_bits = self._stride * dimension
+        self._per_byte, self._paths = 8 // letter_bits, respellings(letter_bits, 8).astype(np.uint8)
         # A child number takes `stride` bits of every axis, axis 0 lowest.
         level, bit, axis = np.indices((self._per_byte, self._stride, dimension)).reshape(3, -1)[:, ::-1]
-        self._place_values = (1 << level * self._letter_bits + axis * self._stride + bit).astype(np.uint8)
+        self._place_values = (1 << level * letter_bits + axis * self._stride + bit).astype(np.uint8)
         super().__init__(points, dimension, shift_count(dimension) * self._stride * len(self._paths), bounds)
 
     def _tree_words(self, coordinates: Integers) -> Bytes:
@@ -234,5 +220,5 @@ class MaintainedFamily(MaintainedOrders):
         return words.reshape(shifts * stride, count, width)
 
     def _along_paths(self, words: Bytes) -> Bytes:
-        respelled = self._paths.take(words, axis=1).swapaxes(0, 1)
+        respelled: Bytes = self._paths.take(words, axis=1).swapaxes(0, 1)
         return respelled.reshape(len(words) * len(self._paths), *words.shape[1:])

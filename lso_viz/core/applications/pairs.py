@@ -38,6 +38,12 @@ def gaps(here: Floats, there: Floats) -> Floats:
     return found
 
 
+def distances_one_by_one(points: Floats, i: Ints, j: Ints) -> Floats:
+    """`distances`, with the last digit rounded as `math.dist` does in an update."""
+    here, there = (zip(*points[rows].T.tolist(), strict=True) for rows in (i, j))
+    return np.fromiter(map(math.dist, here, there), float, len(i))
+
+
 def shortest(points: Floats, batches: Iterable[tuple[Ints, Ints]], best: Pair = NO_PAIR) -> Pair:
     """The closest of `best` and some batches of pairs of rows, with `i < j`."""
     for i, j in batches:

@@ -72,6 +72,16 @@ class Nearest:
     def __init__(self, queries: Floats, points: Floats) -> None:
         self.queries, self.points = queries, points
         self.distances, self.rows = np.full(len(queries), math.inf), np.full(len(queries), -1)
+        self.confused = np.zeros(len(queries), dtype=bool)  # with another point, in a finest cell
+
+    def offer_beside(self, order: Order, words: Bytes) -> Ints:
+        """Offers each query its predecessor and successor in an ordering, and returns its place there."""
+        at, same = order.places(words)
+        before, after = order.rows.take(at - 1, mode="clip"), order.rows.take(at, mode="clip")
+        self.confused[same] |= (self.points[after[same]] != self.queries[same]).any(axis=1)
+        for rows in before, after:
+            self.offer(np.arange(len(at)), rows)
+        return at
 
     def offer(self, asking: Ints, rows: Ints) -> None:
         """Offers `rows[x]` to query `asking[x]`."""

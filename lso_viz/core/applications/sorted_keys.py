@@ -32,17 +32,20 @@ def heads(spelled: Bytes) -> NDArray[np.uint64]:
 
 
 class SortedKeys:
-    """Blocks of keys under a list of fences, as in a B-tree of two levels. A search is O(log n)."""
+    """Blocks of keys under a list of fences, as in a B-tree of two levels. A search is O(log n).
 
-    def __init__(self, keys: Bytes) -> None:
-        self.width = keys.shape[1]
+    The last `count_bytes` of each key may hold a count, which `tally` changes.
+    """
+
+    def __init__(self, keys: Bytes, count_bytes: int = 0) -> None:
+        self.width, self._fence_width = keys.shape[1], keys.shape[1] - count_bytes
         strings = as_strings(keys)[np.argsort(heads(keys))]
         strings.sort(kind="stable")  # Timsort, so about linear on what is nearly sorted.
         raw, step = strings.tobytes(), BLOCK_KEYS * self.width
         self._type = strings.dtype
         self._blocks = [raw[first : first + step] for first in range(0, len(raw), step)] or [b""]
         # Fence `b` is above the keys of block `b`, and no key of the next block is below it.
-        self._fences = [block[: self.width] for block in self._blocks[1:]]
+        self._fences = [block[: self._fence_width] for block in self._blocks[1:]]
 
     def spelled(self) -> Bytes:
         """`(n, width)`: all the keys, ascending."""
@@ -55,31 +58,45 @@ class SortedKeys:
 
     def beside(self, key: int) -> tuple[int, int]:
         """The last key below `key` and the first of the others, or -1 where there is none."""
-        return self._beside(*self._place(key))
+        b, at = self._place(key)
+        return self._beside(b, at, at)
 
     def add(self, key: int) -> tuple[int, int]:
         """Returns the keys on either side."""
         b, at = self._place(key)
-        beside = self._beside(b, at)
-        block = self._blocks[b] = self._blocks[b][:at] + key.to_bytes(self.width) + self._blocks[b][at:]
-        if len(block) >= 2 * (half := BLOCK_KEYS * self.width):
-            self._blocks[b : b + 1] = block[:half], block[half:]
-            self._fences.insert(b, block[half : half + self.width])
+        beside = self._beside(b, at, at)
+        self._splice(b, at, at, key.to_bytes(self.width))
         return beside
 
     def remove(self, key: int) -> tuple[int, int]:
         """Returns the keys that were on either side."""
         b, at = self._place(key)
-        self._blocks[b] = self._blocks[b][:at] + self._blocks[b][at + self.width :]
-        beside = self._beside(b, at)
-        if self._fences and not self._blocks[b]:
-            del self._blocks[b], self._fences[max(b - 1, 0)]
+        beside = self._beside(b, at, at + self.width)
+        self._splice(b, at, at + self.width, b"")
         return beside
 
-    def _beside(self, b: int, at: int) -> tuple[int, int]:
-        if 0 < at < len(block := self._blocks[b]):
-            return int.from_bytes(block[at - self.width : at]), int.from_bytes(block[at : at + self.width])
-        return next(self._before(b, at), -1), next(self._onward(b, at), -1)
+    def tally(self, key: int, change: int) -> None:
+        """Changes the count of a key, given with count 0. A key is kept while its count is above 0."""
+        b, at = self._place(key)
+        had = int.from_bytes(self._blocks[b][at : at + self.width]) - key
+        had = had if 0 < had < 256 ** (self.width - self._fence_width) else 0
+        new = (key + had + change).to_bytes(self.width) if had + change else b""
+        self._splice(b, at, at + self.width if had else at, new)
+
+    def _splice(self, b: int, start: int, stop: int, new: bytes) -> None:
+        block = self._blocks[b]
+        block = self._blocks[b] = block[:start] + new + block[stop:]
+        if len(block) >= 2 * (half := BLOCK_KEYS * self.width):
+            self._blocks[b : b + 1] = block[:half], block[half:]
+            self._fences.insert(b, block[half : half + self._fence_width])
+        elif not block and self._fences:
+            del self._blocks[b], self._fences[max(b - 1, 0)]
+
+    def _beside(self, b: int, start: int, stop: int) -> tuple[int, int]:
+        block, width = self._blocks[b], self.width
+        if start and stop < len(block):
+            return int.from_bytes(block[start - width : start]), int.from_bytes(block[stop : stop + width])
+        return next(self._before(b, start), -1), next(self._onward(b, stop), -1)
 
     def _place(self, key: int) -> tuple[int, int]:
         """The block where a key belongs, and the offset in it."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from lso_viz.core.applications.frame import Point, digits
 from lso_viz.core.applications.maintained import MaintainedOrders
-from lso_viz.core.applications.snapshot import ID_BITS, ID_MASK, Nearest, Order
+from lso_viz.core.applications.snapshot import ID_BITS, ID_MASK, Nearest
 from lso_viz.core.applications.sorted_keys import Bytes, SortedKeys
 from lso_viz.core.cells import Cube, Integers, common_cell_bits
 from lso_viz.core.inputs import Floats, Ints
@@ -112,9 +112,10 @@ class MaintainedZOrders(MaintainedOrders):
                 ahead = keys_in_order.around((previous + 1) << child)[1]
         return ids
 
-    def _look_closer(self, nearest: Nearest, coordinates: Integers, placed: list[tuple[Order, Ints]]) -> None:
-        """The rest of `query` for a batch, level by level."""
-        for (order, at), asked, known in zip(placed, coordinates, self.snapshot.coordinates, strict=True):
+    def _query_batch(self, nearest: Nearest) -> None:
+        coordinates, orders = self.frame.integers(nearest.queries), list(map(self.snapshot.order, range(self.size)))
+        places = list(map(nearest.offer_beside, orders, self._words(coordinates)))
+        for order, at, asked, known in zip(orders, places, coordinates, self.snapshot.coordinates, strict=True):
             known = known.take(order.rows, axis=0)
             # A cell begins wherever the smallest one around two consecutive points is larger.
             gap_bits = np.r_[self.frame.bits + 2, common_cell_bits(known[:-1], known[1:]), self.frame.bits + 2]
