@@ -184,7 +184,7 @@ def ratio_chart(reduction: Reduction, band: tuple[float, float] | None = None) -
     x_axis, y_axis = axis("distance after / distance before"), axis("% of the pairs")
     panel = chart(f"{reduction.kind} to m = {m:,}", x_axis, y_axis, (edges[0], edges[-1]), (0, top), RIGHT)
     used = shares > 0
-    lows, highs = np.column_stack([edges[:-1], 0 * shares])[used], np.column_stack([edges[1:], shares])[used]
+    lows, highs = np.column_stack([edges[:-1].clip(0), 0 * shares])[used], np.column_stack([edges[1:], shares])[used]
     layers = [
         panel.boxes(lows, highs, wash(STRUCTURE, 0.55), STRUCTURE, 1).raised(),
         panel.path([(1, 0), (1, top)], INK, 1.5),

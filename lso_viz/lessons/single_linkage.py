@@ -93,8 +93,9 @@ class Story:
     def changes(self, merges: Ints) -> list[Layer]:
         views = self.views
         ends = views.at[views.tree.edges[merges[0]]]
+        lift = 12 if self.count > 300 else 2  # In a crowd, short links would hide under the points.
         return [
-            views.edges(merges, CHANGE, 5 if len(merges) < 50 else 3).raised(2).named("merging now"),
+            views.edges(merges, CHANGE, 5 if len(merges) < 50 else 4).raised(lift).named("merging now"),
             self.chart.line_at(self.heights[merges[-1]], CHANGE),
             *([rings(views.plane, ends, size=20)] if len(merges) == 1 and self.count > MOST_NUMBERED else []),
         ]
