@@ -16,16 +16,11 @@ from lso_viz.figures.plane import curve, squares
 from lso_viz.figures.shelf import ROWS
 from lso_viz.lessons._quadtrees import shift_name, shifted_grid
 from lso_viz.story.lesson import Run
-from lso_viz.story.settings import Choice
 from lso_viz.story.words import number
 
 # What a bound may be passed by through rounding alone.
 ROUNDING = 1 + 1e-9
 MOST_POINTS_ON_A_CURVE = 400
-
-
-def grid_setting(*options: int) -> Choice:
-    return Choice("grid", "g", "Cells per axis. A finer grid has more orderings and a smaller ε.", 2, options=options)
 
 
 def batches(family: OrderingFamily) -> Iterator[range]:
@@ -37,9 +32,9 @@ def batches(family: OrderingFamily) -> Iterator[range]:
 def ordering_title(family: OrderingFamily, k: int, batch: range | None = None) -> str:
     """An ordering's number and parts, or the batch that it stands for."""
     if batch is not None and len(batch) > 1:
-        return f"{batch[0]:,} to {batch[-1]:,}, shown: {k:,}"
+        return f"Ordering {k:,}, one of {batch[0]:,} to {batch[-1]:,}"
     shift, _, path = family.ordering(k)
-    return f"{k}: {shift_name(shift, family.shifted.count)}, path {path}"
+    return f"Ordering {k}: {shift_name(shift, family.shifted.count)}, path {path}"
 
 
 def batch_name(batch: range) -> str:

@@ -30,11 +30,12 @@ def count_comparisons(run: Run, progress: Progress) -> list[Plot]:
         Plot(
             f"A scan measures n − 1 pairs per ordering, so it beats all pairs from n = {2 * sizes[2] + 1} at g = 2, "
             f"and from n = {2 * sizes[16] + 1:,} at g = 16, the first grid that is proven exact. Many of those pairs "
-            f"repeat. Of these {len(counts)} uniform sets, g = 2 got {exact[2]} exactly right, and g = 16 {exact[16]}.",
-            axis("points, n", type="log"),
-            axis("pairs", type="log"),
+            f"repeat. Of these {len(counts)} uniform sets, the answer was exact for {exact[2]} at g = 2, and for "
+            f"{exact[16]} at g = 16.",
+            axis("points, n", type="log", dtick=1),
+            axis("pairs measured", type="log"),
             [
-                *(Series(f"different pairs, g = {grid}", counts, found) for grid, found in distinct.items()),
+                *(Series(f"scan without repeats, g = {grid}", counts, found) for grid, found in distinct.items()),
                 Series("all pairs", counts, counts * (counts - 1) / 2, True),
                 *(Series(f"scan, g = {grid}", counts, size * (counts - 1), True) for grid, size in sizes.items()),
             ],
@@ -62,7 +63,7 @@ def query_everywhere(run: Run, progress: Progress) -> list[Plot]:
             [
                 Series("worst query", grids, worst),
                 Series("mean", grids, mean),
-                Series("1 + ε", grids, [1 + proven_eps(grid, 2) for grid in grids], True),
+                Series("bound, 1 + ε", grids, [1 + proven_eps(grid, 2) for grid in grids], True),
             ],
         )
     ]
@@ -88,9 +89,9 @@ def refine_the_spanner(run: Run, progress: Progress) -> list[Plot]:
             axis("ratio to the best possible"),
             [
                 Series("worst stretch", grids, stretches),
-                Series("spanning tree's weight", grids, weights),
-                Series("(1 + 2ε) / (1 − 2ε)", grids[small], (1 + 2 * eps[small]) / (1 - 2 * eps[small]), True),
-                Series("1 + 2ε", grids[eps < 1], 1 + 2 * eps[eps < 1], True),
+                Series("spanning tree's length", grids, weights),
+                Series("stretch bound", grids[small], (1 + 2 * eps[small]) / (1 - 2 * eps[small]), True),
+                Series("tree bound, 1 + 2ε", grids[eps < 1], 1 + 2 * eps[eps < 1], True),
             ],
         ),
         Plot(

@@ -97,7 +97,8 @@ class Updates:
         board.chapter("Delete")
         board.step(
             f"Deleting {gone_name} is the reverse: its neighbors close the gap. "
-            f"{counted(len(broken), 'adjacency goes', 'adjacencies go')}, and {len(made)} are new. "
+            f"{counted(len(broken), 'adjacency goes', 'adjacencies go')}, and "
+            f"{counted(len(made), 'is', 'are')} new. "
             f"{self._answer(self.deleted)}",
             self._shelve(board, plane, self.deleted),
             self._changes(plane, made, broken, self.deleted),

@@ -17,12 +17,14 @@ from lso_viz.figures.palette import FAINT, STRUCTURE
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.tree import TreeDrawing
 from lso_viz.story.lesson import Preset, Run
-from lso_viz.story.settings import Pick, Switch
+from lso_viz.story.settings import Choice, Pick, Switch
 from lso_viz.story.words import counted
 
 # A side of 16 keeps the first few halvings whole.
 ROOT = Cube((0.0, 0.0), 16.0)
 MOST_NAMED_CELLS = 1000
+# The distance from p to q, with spaces that a line cannot break at.
+PQ = "‖p\u00a0−\u00a0q‖"
 
 ORDERINGS_PAPER = "Chan, Har-Peled and Jones, On Locality-Sensitive Orderings and Their Applications, 2020."
 
@@ -37,12 +39,17 @@ LATTICE = example("lattice", "A lattice")
 CITIES = Preset("cities", "300 European cities", cities)
 
 
-P = Pick("p", "p", "One of the two points to follow. Click a point to choose it.")
-Q = Pick("q", "q", "The other point to follow.")
+P = Pick("p", "Point p", "One of the two points to follow. Click a point to choose it.")
+Q = Pick("q", "Point q", "The other point to follow.")
 NO_SHIFTS = Switch("no_shifts", "No shifts", "Use the unshifted quadtree alone.", breaks=True)
 EVEN_SHIFTS = Switch("even_shifts", "Four shifts", "Shift by quarters instead of thirds.", breaks=True)
 ONE_TREE = Switch("one_tree", "One ε-quadtree", "Keep tree 0 and drop the others.", breaks=True)
 ONE_PATH = Switch("one_path", "One path", "Keep path 0 and drop the others.", breaks=True)
+
+
+def grid_setting(*options: int, default: int = 2) -> Choice:
+    about = "A cell splits into g × g subcells. A finer grid is more accurate, and takes more trees and orderings."
+    return Choice("grid", "Cells per axis, g", about, default, options=options)
 
 
 def shifts_in_use(no_shifts: bool, even_shifts: bool) -> int:
@@ -50,7 +57,7 @@ def shifts_in_use(no_shifts: bool, even_shifts: bool) -> int:
 
 
 def shift_name(shift: int, count: int) -> str:
-    return f"shift {shift}/{count}" if shift else "no shift"
+    return f"shift {shift}/{count}" if shift else "shift 0"
 
 
 def near_pairs(points: Floats, each: int = 1) -> tuple[Ints, Ints, Floats]:

@@ -17,7 +17,6 @@ from lso_viz.lessons._applications import (
     ROUNDING,
     batch_name,
     batches,
-    grid_setting,
     lasso,
     links,
     ordering_curve,
@@ -34,7 +33,17 @@ from lso_viz.lessons._applications_experiments import count_comparisons
 from lso_viz.lessons._applications_oracles import exact_pair
 from lso_viz.lessons._applications_updates import GRID, Updates, open_spot
 from lso_viz.lessons._ordering_pairs import PairView
-from lso_viz.lessons._quadtrees import CITIES, CLUSTERS, LATTICE, NO_SHIFTS, ORDERINGS_PAPER, example, with_roles
+from lso_viz.lessons._quadtrees import (
+    CITIES,
+    CLUSTERS,
+    LATTICE,
+    NO_SHIFTS,
+    ORDERINGS_PAPER,
+    PQ,
+    example,
+    grid_setting,
+    with_roles,
+)
 from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import Choice, Pick, Place
 from lso_viz.story.storyboard import Storyboard
@@ -208,9 +217,9 @@ class Story:
         local = view.diagonal / self.least
         board.step(
             f"Call the true closest {self.kind} p and q. One ordering visits their two subcells one after the other. "
-            f"A subcell's diagonal is {number(local)} times ‖p−q‖ here, and "
+            f"A subcell's diagonal is {number(local)} times {PQ} here, and "
             + (
-                f"never more than ε = {number(self.eps)} times."
+                f"never more than the locality ε = {number(self.eps)} times."
                 if self.family.shifted.count > 1
                 else "with no shifts nothing limits that."
             ),
@@ -221,8 +230,9 @@ class Story:
         if self.red is None:
             there = f"{listed(run.names, view.between, 3)} did get in" if len(way) > 2 else "nothing is between them"
             board.step(
-                "A point between p and q would share a subcell with one of them, so some consecutive pair would be "
-                f"within ε‖p−q‖. Once ε < 1 that beats the closest pair, which is impossible. Here {there}.",
+                "A point between p and q would share a subcell with one of them, so"
+                f"{', given all shifts,' * (self.family.shifted.count == 1)} some consecutive pair would be "
+                f"within ε{PQ}. Once ε < 1 that beats the closest pair, which is impossible. Here {there}.",
                 [view.zoom.path(run.points[way], RESULT, 4).raised(6).named("from p to q in this ordering")],
                 view.span(view.strip, view.order),
             )
@@ -236,7 +246,8 @@ class Story:
         ]
         board.step(
             f"From blue p to red q the color must change: here at {listed(run.names, (a, b))}. Each is in a subcell, "
-            f"within ε‖p−q‖ of p or q. By the triangle inequality they are at most (1 + 2ε)‖p−q‖ apart. "
+            f"so{', given all shifts,' * (self.family.shifted.count == 1)} within ε{PQ} of p or q. "
+            f"By the triangle inequality they are at most (1\u00a0+\u00a02ε){PQ} apart. "
             f"Here {legs[0]} ≤ {' + '.join(legs[1:])}.",
             links(view.zoom, run.points, [(a, self.p), (self.p, self.q), (self.q, b)], BOUND, 3, "dash")
             .raised(12)
@@ -268,15 +279,15 @@ class Story:
     def check(self, updates_hold: bool) -> None:
         run, found = self.run, ratio(self.best.distance, self.least)
         bound = max(1, self.eps) if self.red is None else 1 + 2 * self.eps
-        formula = "1 + 2ε" if self.red is not None else "ε" if self.eps > 1 else "exact, as ε < 1"
+        formula = "1 + 2ε = " if self.red is not None else "ε = " * (self.eps > 1)
         passed = 1 / ROUNDING <= found <= bound * ROUNDING
         truth = Pair(self.p, self.q, self.least)
         self.board.stage(self.plane, self.shelf.panel)
         self.board.check(
             Check(
                 f"The scan's {self.kind} is nearly the closest, also after updates.",
-                f"≤ {times(bound)} ({formula})",
-                times(found) + ", but an update went wrong" * (not updates_hold),
+                f"{formula}{times(bound)} the least distance",
+                times(found) + (" the least distance" if updates_hold else ", but an update went wrong"),
                 passed and updates_hold,
             ),
             f"Checked without orderings, the closest {self.kind} is {self.said(truth)}. The scan's is {times(found)} "
@@ -324,8 +335,13 @@ print("after the insertion:", closest.pair)
 """
     return story.board.finish(
         f"Orderings turn a search in the plane into scans along lines. These {size:,} cost {size:,} × (n − 1) "
-        f"distances, fewer than all pairs from n = {2 * size + 1:,} on. And an update touches only a point's "
-        "neighbors in each.",
+        f"distances, fewer than all pairs from n = {2 * size + 1:,} on. "
+        + (
+            "And an update touches only a point's neighbors in each."
+            if story.red is None
+            else "In d dimensions the paper keeps a red-blue pair current in O(log n · log²(1/ε) / εᵈ) time per "
+            "update, and O(n log(1/ε) / εᵈ) space."
+        ),
         story.marked(best, RESULT, "the answer"),
         code=code,
     )
@@ -337,8 +353,8 @@ LESSON = Lesson(
     title="Closest pairs",
     summary="Compare only neighbors in each ordering, and keep the answer current as points come and go.",
     statement=r"Take orderings with locality $\varepsilon$. If $\varepsilon < 1$, the closest pair is consecutive in "
-    r"one of them. Some consecutive red-blue pair is within $1 + 2\varepsilon$ of the closest red-blue pair. An update "
-    r"takes $O(\log n)$ time per ordering.",
+    r"one of them. Some consecutive red-blue (bichromatic) pair is at most $1 + 2\varepsilon$ times as far apart as "
+    r"the closest one. An update takes $O(\log n)$ time per ordering.",
     paper=ORDERINGS_PAPER,
     build=build,
     presets=[
@@ -357,8 +373,8 @@ LESSON = Lesson(
             "auto",
             options={"auto": "as in the data", "one": "one color", "two": "red and blue"},
         ),
-        Place("new", "inserted", "Where the new point goes. Drag its star."),
-        Pick("delete", "deleted", "The point that is deleted after the insertion."),
+        Place("new", "Insert at", "Where the new point goes. Drag its star."),
+        Pick("delete", "Then delete", "The point that is deleted after the insertion."),
         NO_SHIFTS,
     ],
     least=2,

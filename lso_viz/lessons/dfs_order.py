@@ -86,6 +86,8 @@ class Story:
                 "With the switch on, we go level by level instead of finishing one quarter before the next."
                 if self.breadth_first
                 else "A depth-first traversal finishes everything in one quarter before it enters the next."
+                + " With the quarters in this order, the result is called the Z-order."
+                * (self.visits == CHILD_ORDERS["z"])
             ),
             self.plane.path(centers, CHANGE, 4).raised(25).named("the order of the quarters"),
             self.plane.dots(centers, CHANGE, 30).raised(16),
@@ -171,7 +173,7 @@ class Story:
         fork = int(np.argmax(tree.child_counts > 1))
         self.board.chapter("Cells are intervals")
         self.board.step(
-            "Level by level, the traversal leaves a cell and comes back to it later, so a cell's points are scattered."
+            "Level by level, the traversal may leave a cell and come back to it later, which scatters its points."
             if self.breadth_first
             else "The traversal never leaves a cell before it has finished it. So each quarter is one unbroken "
             "interval of the strip, and so is every smaller cell. Point at any cell or node to see its interval.",
@@ -203,8 +205,12 @@ class Story:
         board.step(
             f"{shorten(near)}'s nearest neighbor is {shorten(far)}, only {run.length(distances[worst])} away. "
             + (
-                f"Yet {counted(int(between[worst]), 'point lies', 'points lie')} between them in the order: a cell "
-                f"boundary parts them, and the traversal finishes one side before it starts on the other."
+                f"Yet {counted(int(between[worst]), 'point lies', 'points lie')} between them in the order"
+                + (
+                    "."
+                    if self.breadth_first
+                    else ": a cell boundary parts them, and the traversal finishes one side before the other."
+                )
                 if between[worst]
                 else "They are neighbors in the order too. Drag two points to either side of the middle line to part "
                 "them."
@@ -245,16 +251,16 @@ class Story:
         members = listed(run.names, tree.rows(cell))
         self.board.check(
             Check(
-                "The points of each cell, found from their coordinates, are consecutive.",
-                "1 piece per cell",
-                f"up to {counted(pieces, 'piece')}, in {counted(cells, 'cell')}",
+                "The points of each cell form one unbroken interval of the order.",
+                "no cell is torn apart",
+                f"{split:,} of {counted(cells, 'cell')} torn apart",
                 not split,
             ),
             f"{counted(split, 'cell is', 'cells are')} torn apart. This one, with {members}, falls into {pieces} "
             f"pieces."
             if split
-            else f"The check works out every level's cells again, from the coordinates alone. Each of the {cells:,} "
-            f"is one piece of the strip, like this one with {members}.",
+            else f"The check works out every level's cells again, from the coordinates alone. Each one "
+            f"is a single piece of the strip, like this one with {members}.",
             self.cell_marks(cell, FAULT if split else CHANGE),
             guilty=crosses(self.plane, run.points[tree.rows(cell)[[0, -1]]]).named("one cell, torn apart"),
         )
@@ -287,11 +293,11 @@ def count_places_apart(run: Run, progress: Progress) -> list[Plot]:
         progress(math.log2(size) / 15)
     return [
         Plot(
-            f"Among {sizes[-1]:,} points, the median point is {typical[-1]:g} from its nearest neighbor in the order, "
-            f"but the unluckiest is {worst[-1]:,} away. Crossing the horizontal middle line skips a third of the "
-            f"Z-order.",
-            axis("points", type="log"),
-            axis("places from a point to its nearest neighbor", type="log"),
+            f"Among {sizes[-1]:,} points, the median number of places from a point to its nearest neighbor is "
+            f"{typical[-1]:g}, but the largest is {worst[-1]:,}. Crossing the horizontal middle line skips a third of "
+            f"the Z-order.",
+            axis("points, n", type="log", dtick=1),
+            axis("places apart in the order", type="log", dtick=1),
             [
                 Series("worst", sizes, worst),
                 Series("median", sizes, typical),
@@ -317,7 +323,7 @@ LESSON = Lesson(
             "Child order",
             "The order in which the four quarters are visited.",
             "z",
-            options={"z": "Z (Morton)", "n": "N", "u": "U", "x": "X"},
+            options={"z": "Z shape (Morton)", "n": "N shape", "u": "U shape", "x": "X shape"},
         ),
         Switch("breadth_first", "Breadth first", "Visit the leaves level by level.", breaks=True),
     ],

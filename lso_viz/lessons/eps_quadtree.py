@@ -21,11 +21,11 @@ from lso_viz.lessons._quadtrees import (
     ORDERINGS_PAPER,
     TWELVE,
     cell_names,
+    grid_setting,
     require_two_places,
     tree_nodes,
 )
 from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
-from lso_viz.story.settings import Choice
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed
@@ -53,7 +53,8 @@ class Story:
         # All drawings share their rows, so that a level is at one height throughout.
         self.top, self.bottom = 1 - len(self.trees), max(tree.depth, *(int(each.level.max()) for each in self.trees))
         self.ordinary = self.draw([tree], "The ordinary quadtree", 500)
-        self.forest = self.draw(self.trees, f"The {counted(len(self.trees), 'ε-quadtree')}, side by side", 500)
+        title = f"The {len(self.trees)} ε-quadtrees, side by side" if len(self.trees) > 1 else "The only ε-quadtree"
+        self.forest = self.draw(self.trees, title, 500)
         firsts = np.cumsum([0, *map(len, self.trees)])
         self.forest_nodes = [np.arange(first, stop) for first, stop in pairwise(firsts)]
 
@@ -124,9 +125,10 @@ class Story:
             lines.append(self.grid_of(tree, nodes, STRUCTURE))
             board.keep(lines[-1], tree_nodes(run, tree, drawing, children, cells))
             board.step(
-                f"Cut the root into {grid} × {grid} cells in one go, and keep the {len(children):,} that hold a "
-                f"point. This makes an ε-quadtree. One such split is {counted(self.stride, 'halving')}, so it lands "
-                f"on level {self.stride}."
+                f"Cut the root into g × g = {grid} × {grid} cells in one go, and keep those with a point: "
+                f"{len(children):,} here. That is E = {counted(self.stride, 'halving')} at once, so it lands on level "
+                f"{self.stride}. Such a tree is an ε-quadtree: its children are a small fraction of their parent, and "
+                f"ε stands for a small error."
                 if batch[0] == 0
                 else (
                     f"{listed(run.names, tree.order[tree.start[nodes[0]] : tree.stop[nodes[0]]])} still share a cell "
@@ -206,12 +208,11 @@ class Story:
         self.board.stage(self.forest.panel, self.ordinary.panel)
         self.board.chapter("Merge back")
         self.board.step(
-            "Slide the trees over each other, and their levels interleave into the ordinary quadtree. "
-            + (
-                "So each of its cells is a node of exactly one ε-quadtree, where it has a fine grid of children."
-                if len(self.trees) == self.stride
-                else "With tree 0 alone, the gray cells belong to no ε-quadtree."
-            ),
+            "Slide the trees over each other, and their levels interleave into the ordinary quadtree. So each of its "
+            "cells is a node of exactly one ε-quadtree, where it has a fine grid of children."
+            if len(self.trees) > 1
+            else "Lay tree 0 over the ordinary quadtree. "
+            + ("They match, level for level." if self.stride == 1 else "The gray nodes belong to no ε-quadtree."),
             [[layer.arriving(offset) for layer in layers] for layers, offset in zip(self.owned, offsets, strict=True)],
             line=6,
         )
@@ -231,7 +232,7 @@ class Story:
             Check(
                 "Each cell of the ordinary quadtree is a node of exactly one ε-quadtree.",
                 f"all {counted(len(tree), 'cell')}",
-                f"{counted(len(tree) - len(wrong), 'cell')}, in {counted(len(self.trees), 'tree')}",
+                f"{len(tree) - len(wrong):,} of {counted(len(tree), 'cell')}",
                 not len(wrong),
             ),
             f"The check looks for each ordinary cell in the ε-quadtrees, by its level and its points. This one, on "
@@ -260,9 +261,8 @@ def build(run: Run, grid: int, one_tree: bool) -> Walkthrough:
     story.check()
     story.board.stage(story.plane, story.forest.panel)
     return story.board.finish(
-        f"Splitting {grid} × {grid} skips levels, but {counted(story.stride, 'staggered tree')} "
-        f"{'has' if story.stride == 1 else 'have'} them all: fine children cost only a factor log₂ g. What remains is "
-        f"to order a cell's {grid**2} children so that any two of them can be neighbors.",
+        f"A finer split skips levels, but log₂ g staggered trees ({story.stride} for g = {grid}) have them all. What "
+        f"remains is to order a cell's {grid**2} children so that any two of them can be neighbors.",
         story.ordinary_lines,
         code=f"""
 for j in range({len(story.trees)}):
@@ -285,14 +285,14 @@ def refine_the_grid(run: Run, progress: Progress) -> list[Plot]:
         Plot(
             f"The ordinary tree has depth {depth}. Each split of an ε-quadtree goes down log₂ g of its levels.",
             across,
-            axis("splits from the root to the deepest leaf", rangemode="tozero"),
+            axis("splits to the deepest leaf", rangemode="tozero"),
             [Series("tree 0", grids, depths), Series("⌈depth / log₂ g⌉", grids, np.ceil(depth / strides), True)],
         ),
         Plot(
             f"A cell has room for g² children, but only occupied ones are stored: never more than {max(fullest):,} "
             f"here.",
             across,
-            axis("children of one node", type="log"),
+            axis("children of one node", type="log", dtick=1),
             [Series("most children stored", grids, np.maximum(fullest, 1)), Series("g²", grids, grids**2, True)],
         ),
     ]
@@ -308,7 +308,7 @@ LESSON = Lesson(
     paper=ORDERINGS_PAPER,
     build=build,
     presets=[TWELVE, CLUSTERS, LATTICE, CITIES],
-    settings=[Choice("grid", "Cells per axis, g", "A cell has g × g children.", 8, options=(2, 4, 8, 16)), ONE_TREE],
+    settings=[grid_setting(2, 4, 8, 16, default=8), ONE_TREE],
     least=2,
     experiment=Experiment(
         "finer grids, shallower trees", "Build tree 0 on the points on screen, with ever finer grids.", refine_the_grid

@@ -16,7 +16,6 @@ from lso_viz.lessons._applications import (
     ROUNDING,
     batch_name,
     batches,
-    grid_setting,
     links,
     lit,
     ordering_curve,
@@ -31,7 +30,16 @@ from lso_viz.lessons._applications import (
 from lso_viz.lessons._applications_colors import colored_points
 from lso_viz.lessons._applications_experiments import query_everywhere
 from lso_viz.lessons._ordering_pairs import PairView
-from lso_viz.lessons._quadtrees import CITIES, LATTICE, NO_SHIFTS, ORDERINGS_PAPER, example, with_roles
+from lso_viz.lessons._quadtrees import (
+    CITIES,
+    LATTICE,
+    NO_SHIFTS,
+    ORDERINGS_PAPER,
+    PQ,
+    example,
+    grid_setting,
+    with_roles,
+)
 from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import Place
 from lso_viz.story.storyboard import Storyboard
@@ -195,9 +203,9 @@ class Story:
         board.keep(view.subcells(), view.subcell_intervals())
         board.step(
             "Call the true nearest neighbor p. One ordering visits the subcells of p and of q one after the other. A "
-            f"subcell's diagonal is {number(view.diagonal / view.distance)} times ‖p−q‖ here, and "
+            f"subcell's diagonal is {number(view.diagonal / view.distance)} times {PQ} here, and "
             + (
-                f"never more than ε = {number(self.eps)} times."
+                f"never more than the locality ε = {number(self.eps)} times."
                 if self.family.shifted.count > 1
                 else "with no shifts nothing limits that."
             )
@@ -205,12 +213,13 @@ class Story:
         at_p, at_q = view.ends(view.order)
         beside, place = int(view.order[at_q + np.sign(at_p - at_q)]), at_q - (at_p < at_q)
         board.step(
-            "So q's neighbor on p's side is in one of those subcells: within ε‖p−q‖ of q, or of p. Either way it is "
-            "at most (1 + ε)‖p−q‖ from q. Here it is "
+            f"So q's neighbor on p's side is in one of those subcells: "
+            f"{'given all shifts, ' * (self.family.shifted.count == 1)}within ε{PQ} of q, or of p. Either way it is at "
+            f"most (1\u00a0+\u00a0ε){PQ} from q. Here it is "
             + (
                 "p itself."
                 if beside == p
-                else f"{self.name(beside)}, at {times(ratio(self.away[beside], self.away[p]))}."
+                else f"{self.name(beside)}, {times(ratio(self.away[beside], self.away[p]))} as far as p."
             ),
             links(view.zoom, run.points, (self.q, beside), CHANGE).raised(11).named("next to q"),
             links(view.zoom, run.points, [(self.q, p), (p, beside)] * (beside != p), BOUND, 3, "dash").raised(12),
@@ -224,10 +233,13 @@ class Story:
         self.board.stage(self.plane, self.shelf.panel)
         self.board.check(
             Check(
-                "The answer is nearly as close as the nearest point.", f"≤ {times(bound)} (1 + ε)", times(found), passed
+                "The answer is nearly as close as the nearest point.",
+                f"1 + ε = {times(bound)} as far",
+                f"{times(found)} as far",
+                passed,
             ),
             f"Measuring all {counted(self.q, 'distance')} gives {self.name(p)}, at {self.far(p)}. The answer must lie "
-            f"in the dashed circle, {times(bound)} as wide. {self.name(best)} is at {times(found)}"
+            f"in the dashed circle, {times(bound)} as far out. {self.name(best)} is {times(found)} as far"
             + (", so it does." if passed else ", so it does not: every ordering in use has a boundary in the way."),
             self.reach(best, "the answer"),
             self.plane.discs(self.spot, bound * self.away[p], None, BOUND, 2.5, "dash").named(
@@ -277,7 +289,7 @@ LESSON = Lesson(
         LATTICE,
         CITIES,
     ],
-    settings=[grid_setting(2, 4, 8), Place("query", "q", "The query. Drag it, or type x and y."), NO_SHIFTS],
+    settings=[grid_setting(2, 4, 8), Place("query", "Query q at", "The query. Drag it, or type x and y."), NO_SHIFTS],
     experiment=Experiment(
         "query everywhere",
         "Ask random queries among 500 random points, with finer and finer grids. How far off is the worst answer?",

@@ -25,17 +25,19 @@ from lso_viz.lessons._quadtrees import (
     ONE_PATH,
     ONE_TREE,
     ORDERINGS_PAPER,
+    PQ,
     P,
     Q,
     chosen_pair,
     example,
+    grid_setting,
     shift_name,
     shifted_tree_lines,
     shifts_in_use,
     with_roles,
 )
 from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
-from lso_viz.story.settings import Choice, Pick, Switch
+from lso_viz.story.settings import Pick, Switch
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed, number
@@ -97,9 +99,9 @@ class Story:
         board.keep(squares(panel, cell.low, cell.side, width=2.5) for panel in view.panels)
         board.step(
             f"First, the shift. With {shift_name(shift, family.shifted.count)}, p and q have their smallest common "
-            f"cell: its side is {run.length(cell.side)}, and they are {run.length(view.distance)} apart. The shifting "
-            f"lemma promises a side of at most 6 times their distance."
-            + " But a switch has taken cells away."
+            f"cell: its side is {run.length(cell.side)}, and they are {run.length(view.distance)} apart. Three shifted "
+            f"quadtrees promise a side of at most 6 times their distance."
+            + " But a switch has taken some of their cells away, so this is only the best that is left."
             * self.lacks_cells,
             shifted_tree_lines(self.plane, family.shifted, shift),
             [tinted_squares(panel, cell.low, cell.side).named("the common cell") for panel in view.panels],
@@ -107,8 +109,8 @@ class Story:
         )
         board.keep(view.fine_grid(FAINT))
         board.step(
-            f"Second, the tree. That cell is on level {level} of the shifted quadtree, so it is a node of ε-quadtree "
-            f"{tree}. There it has {grid} × {grid} = {family.children:,} subcells, each of side "
+            f"Second, the tree. That cell is on level {level} below the shifted quadtree's doubled root, so it is a "
+            f"node of ε-quadtree {tree}. There it has g × g = {family.children:,} subcells, each of side "
             f"{run.length(cell.side / grid)}.",
             [layer.raised().named("subcells") for layer in view.fine_grid(CHANGE)],
             line=2,
@@ -169,10 +171,13 @@ class Story:
         board.cover(view.zoom)
         board.chapter("How small is ε?")
         board.step(
-            f"For any pair: the cell's side is at most 6‖p − q‖, a subcell's is g = {self.family.grid} times less, "
-            f"and its diagonal √2 times more. So ε\u00a0=\u00a06√2/g = 8.49/g = {number(self.eps)}. "
+            f"That ratio, for the worst possible pair, is the locality ε. A cell's side is at most 6{PQ}, a subcell's "
+            f"is g = {self.family.grid} times less, and its diagonal √2 times more. So ε\u00a0=\u00a06√2/g = 8.49/g = "
+            f"{number(self.eps)}. "
             + (
-                "That worst case is far wider than this pair needs."
+                "But with a part of the proof switched off, this promise can fail."
+                if self.lacks_cells or self.family.one_path
+                else "That worst case is far wider than this pair needs."
                 if view.diagonal < self.eps * view.distance / 1.5
                 else "Each doubling of g halves it."
             ),
@@ -198,8 +203,8 @@ class Story:
         board.step(
             f"Other pairs need other choices: {counted(len(shifts), 'shift')} × {counted(family.trees, 'tree')} × "
             f"{counted(family.paths, 'path')} make {counted(family.size, 'ordering')}, however many points there are. "
-            f"This is number {k}, with {counted(len(between), 'point')} between p and q. Browse the others on the "
-            f"right.",
+            f"This is number {k}, with {counted(len(between), 'point')} between p and q. To see another, use "
+            f"“Browse ordering”.",
             [curve(panel, run.points[order], wash(RESULT, 0.7)).named("this order") for panel in view.panels],
             view.filled(strip, order),
             view.span(strip, order),
@@ -215,8 +220,8 @@ class Story:
         self.board.stage(view.plane, view.zoom, view.strip.panel)
         self.board.check(
             Check(
-                "In the order the proof picks, all between p and q is within ε‖p − q‖ of p or q.",
-                f"ε = {number(self.eps)}",
+                f"In one ordering, each point between p and q is within ε{PQ} of p or q.",
+                f"ε ≤ {number(self.eps)}",
                 f"ε = {number(eps, 2)}, on {pairs}",
                 passed,
             ),
@@ -296,7 +301,7 @@ def refine_the_grid(run: Run, progress: Progress) -> list[Plot]:
             f"The worst ε on {'all' if tested_all else 'a sample of'} {len(i):,} pairs. It is "
             f"{number(measured[0], 2)} at g = 2, and falls to 0 once no subcell holds a second point.",
             across,
-            axis("ε", rangemode="tozero"),
+            axis("locality, ε", rangemode="tozero"),
             [
                 Series("measured", grids, measured),
                 Series("proven, 8.49 / g", grids, [proven_eps(g, 2) for g in grids], True),
@@ -305,7 +310,7 @@ def refine_the_grid(run: Run, progress: Progress) -> list[Plot]:
         Plot(
             f"The price: halving ε more than quadruples the family, up to {sizes[-1]:,} orderings at g = {grids[-1]}.",
             across,
-            axis("orderings", type="log"),
+            axis("orderings", type="log", dtick=1),
             [
                 Series("family's size", grids, sizes),
                 Series("1.5 g² log₂ g", grids, 1.5 * grids**2 * np.log2(grids), True),
@@ -321,18 +326,16 @@ LESSON = Lesson(
     summary="A shift, a tree and a path give every pair an order with only near points between them.",
     statement=r"For $0 < \varepsilon \le 1/2$ there are $O(\varepsilon^{-d} \log(1/\varepsilon))$ orderings "
     r"of $[0,1)^d$ such that, for any $p$ and $q$, in one of them every point between the two is within $\varepsilon "
-    r"\|p - q\|$ of "
-    r"$p$ "
-    r"or of $q$.",
+    r"\|p - q\|$ of $p$ or of $q$.",
     paper=ORDERINGS_PAPER,
     build=build,
     presets=[example("clumps", "Clumps around p and q", p=0, q=1), CLUSTERS, LATTICE, CITIES],
     settings=[
-        Choice("grid", "g", "Cells per axis: a cell has g × g subcells.", 8, options=(2, 4, 8, 16, 32)),
+        grid_setting(2, 4, 8, 16, 32, default=8),
         P,
         Q,
-        Switch("worst", "Worst pair", "Follow the pair with the largest measured ε instead of p and q."),
-        Pick("ordering", "Browse", "The ordering shown in the step “The whole family”.", kind="ordering"),
+        Switch("worst", "Follow the worst pair", "Follow the pair with the largest measured ε instead of p and q."),
+        Pick("ordering", "Browse ordering", "The ordering shown in the step “The whole family”.", kind="ordering"),
         NO_SHIFTS,
         EVEN_SHIFTS,
         ONE_TREE,

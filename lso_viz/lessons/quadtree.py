@@ -62,7 +62,8 @@ class Story:
         self.add_nodes(np.array([0]))
         board.step(
             f"Start with one square around all the points, of side {run.length(run.root.side)}. This is the root "
-            f"cell. Every cell that holds a point will be a node of the tree on the right.",
+            f"cell, on level 0. Every cell that holds a point will be a node of the tree, one level lower for each "
+            f"halving of the side.",
             tinted_squares(self.plane, run.root.low, run.root.side).named("the root cell"),
             self.drawing.nodes(0, CHANGE, grow=4).raised(3),
             line=1,
@@ -121,7 +122,8 @@ class Story:
             levels = f"level {first}" if first == last else f"levels {first} to {last}"
             return (
                 f"With this many splits, a step takes all of {levels}: {len(batch):,} cells hold several points, so "
-                f"they split. Of their {len(children):,} occupied quarters, {len(leaves):,} are leaves."
+                f"they split. Of their {len(children):,} occupied quarters, "
+                f"{counted(len(leaves), 'is a leaf', 'are leaves')}."
             )
         side = self.run.length(self.sides[cell])
         told = f"{listed(names, tree.rows(cell))} share this cell of side {side}, so it splits."
@@ -138,12 +140,17 @@ class Story:
         run, board, tree = self.run, self.board, self.tree
         small, idle = tree.compressed(), np.flatnonzero(tree.child_counts == 1)
         repeats = len(run.points) - int(tree.is_leaf.sum())
+        place = tree.start[-1]  # of a deepest leaf, since nodes are numbered level by level
+        way_down = np.flatnonzero((tree.start <= place) & (place < tree.stop))
         board.chapter("The finished tree")
         board.step(
-            f"Every point now has a leaf, so nothing is left to split: {counted(len(tree), 'node')}, and depth "
-            f"{tree.depth}. The tree is deep where points crowd, and shallow where they are sparse."
-            + f" Identical points share a leaf, which happens to {repeats:,} here."
+            f"Every point now has a leaf, so nothing is left to split: {counted(len(tree), 'node')}. The lowest "
+            f"level, {tree.depth}, is the tree's depth. It is deep where points crowd, and shallow where they are "
+            f"sparse."
+            + f" {counted(repeats, 'point repeats', 'points repeat')} another, in the same leaf."
             * (repeats > 0),
+            self.drawing.edges(way_down, CHANGE, 4).raised().named("the way to a deepest leaf"),
+            tinted_squares(self.plane, self.corners[-1], self.sides[-1]),
             line=3,
         )
         board.cover(self.plane)
@@ -183,9 +190,14 @@ class Story:
         board.stage(self.plane, squeezed.panel)
         board.keep(tree_nodes(run, small, squeezed, np.arange(len(small)), kept))
         board.step(
-            f"Skip them, and every inner node branches. {counted(len(small), 'node is', 'nodes are')} left of "
-            f"{len(tree):,}, at depth {small.depth} instead of {tree.depth}. A tree that branches everywhere has "
-            f"fewer inner nodes than leaves.",
+            (
+                f"Skip {'it' if len(idle) == 1 else 'them'} to get the compressed quadtree: "
+                f"{counted(len(small), 'node is', 'nodes are')} left of {len(tree):,}, at depth {small.depth} instead "
+                f"of {tree.depth}. "
+                if len(idle)
+                else "The compressed quadtree skips such nodes, so here it is the same tree. "
+            )
+            + "Every inner node branches, so inner nodes are fewer than leaves.",
             squeezed.edges(shortcuts, CHANGE, 4).raised().named("replaces a chain"),
             squares(
                 self.plane,
@@ -224,7 +236,7 @@ class Story:
         self.board.stage(self.plane, self.drawing.panel)
         self.board.check(
             Check(
-                "Each point is alone in its leaf. Only the closest pair limits the depth.",
+                "Different points have different leaves. The closest pair limits the depth.",
                 f"depth ≤ {deepest}, compressed ≤ {most_nodes:,} nodes",
                 f"depth {tree.depth}, compressed {counted(len(small), 'node')}",
                 filed and tree.depth <= deepest and len(small) <= most_nodes,
@@ -256,7 +268,7 @@ def build(run: Run) -> Walkthrough:
         "points": (tree.stop - tree.start).tolist(),
     }
     return story.board.finish(
-        f"A quadtree's depth ({tree.depth} here) is set by how close the points come, not by how many there are. "
+        f"A quadtree's depth ({tree.depth} here) depends on how close the points come, however few they are. "
         f"Compressed, it never has more than 2n − 1 nodes ({len(small):,} here). Drag two points together and watch "
         f"the first number grow while the second stays bounded.",
         code="""

@@ -49,7 +49,7 @@ NEIGHBORS_CHECKED = 5
 DASHES = ("solid", "dash", "dot", "dashdot")
 
 PSEUDOCODE = (
-    "for each shift i/m, i = 0 … m − 1:",
+    "for each shift i/m (m = 3 in the plane):",
     "  move the grid by i/m on each axis",
     "  find the smallest cell with p and q",
     "nearest neighbor of p:",
@@ -115,7 +115,7 @@ class Story:
                     f"Slide the grid down and left by {shift}/{count} of the root's side. (A shifted tree's top cell "
                     f"is twice as wide, so it still covers every point.) Now the smallest cell with p and q"
                     if shift
-                    else "With no shift, the smallest cell that holds both p and q"
+                    else "With shift 0, the grid is the usual one. The smallest cell that holds both p and q"
                 )
                 + f" has side {run.length(cell.side)}, which is {number(cell.side / self.gap)} times their gap.",
                 lines,
@@ -138,7 +138,7 @@ class Story:
         board.step(
             f"The promise is that some shift gives a cell of side at most {self.factor} times the gap, here "
             f"{run.length(bound)}. The best is {shift_name(best, count)}, with side {run.length(cell.side)}"
-            + (". Why can the shifts not all be unlucky?" if holds else ": the promise is broken."),
+            + (". Was that luck?" if holds else ": the promise is broken."),
             self.best,
         )
         board.cover(self.plane)
@@ -147,7 +147,7 @@ class Story:
         sides, names = [cell.side for cell in self.cells], self.board.names["shift"]
         best = [shift for shift, side in enumerate(sides) if side == min(sides)]
         prompt = f"The grid will slide by steps of 1/{len(sides)}. Which shift gives the smallest cell?"
-        reason = "Its bold lines miss the space between p and q. Step on to see each one."
+        reason = "The finer the lines that part p and q, the smaller their cell. Step on to see each one."
         self.board.ask(Question(prompt, best, reason, choices=names))
 
     def explain_oddness(self) -> None:
@@ -187,7 +187,7 @@ class Story:
         spared = [shift for shift in range(count) if shift not in cut]
         board.step(
             (
-                "So at most one upright line and one level line can pass between p and q. Two axes spoil at most two "
+                "So at most one vertical and one horizontal line can pass between p and q. Two axes spoil at most two "
                 "of the three shifts. "
                 if count == 3
                 else "So one line between p and q can spoil every shift at once. "
@@ -247,8 +247,8 @@ class Story:
         ratio = distances[best] / distances[nearest] if distances[nearest] else 1
         board.step(
             f"After at most {2 * trees.count} tries the answer is {listed(run.names, [best])}, at {number(ratio)} "
-            f"times the true nearest distance. With three shifts it is never beyond 6√2 ≈ 8.49 times: the diagonal of "
-            f"the cell that p shares with its nearest neighbor.",
+            f"times the true nearest distance. With three shifts it is never beyond 6√2 ≈ 8.49 times: the shift that "
+            f"puts p and its nearest neighbor in a small cell also puts a point of that cell next to p.",
             found,
             strip.filled(order, run.names),
             zoom.discs(run.points[p], distances[nearest], wash(BOUND, 0.08), BOUND, 2, "dash").named(
@@ -273,10 +273,10 @@ class Story:
         self.board.stage(self.plane, zoom)
         self.board.check(
             Check(
-                f"{'All pairs' if everyone else f'Each point and its {NEIGHBORS_CHECKED} nearest'} get a small cell; "
-                f"every answer is near.",
-                f"side ≤ {self.factor} × gap, answer ≤ {number(most_stretch)} ×",
-                f"side {number(ratio)} × gap, answer {number(stretch)} ×",
+                f"{'All pairs' if everyone else 'Near pairs'} share a small cell. Each neighbor found is nearly as "
+                f"close as the nearest.",
+                f"cell ≤ {self.factor}× gap, neighbor ≤ {number(most_stretch)}×",
+                f"cell {number(ratio)}× gap, neighbor {number(stretch)}×",
                 passed,
             ),
             f"Of {'all pairs' if everyone else 'the near pairs'}, {listed(run.names, pair)} fare worst: their best "
@@ -303,9 +303,9 @@ def build(run: Run, p: int | None, q: int | None, no_shifts: bool, even_shifts: 
     }
     story.board.stage(story.plane, story.comparison.panel)
     return story.board.finish(
-        "One quadtree can part any pair, but three shifted ones cannot all do so: in one of them, p and q share a "
-        "cell not much larger than their gap. That gives nearest neighbors within a constant factor. Getting within 1 "
-        "+ ε takes finer cells.",
+        "In one of three shifted quadtrees, any two points share a cell not much larger than their gap. So three "
+        "sorted lists, built in O(n log n) time and O(n) space, find a nearest neighbor within a constant factor in "
+        "O(log n) time. A factor near 1 takes finer cells.",
         story.best,
         code=f"""
 trees = lso_viz.ShiftedQuadtrees(points, bounds, count={story.trees.count})
@@ -329,10 +329,10 @@ def shrink_the_gap(run: Run, progress: Progress) -> list[Plot]:
     one, four, three = (np.max(each.y) for each in series)
     return [
         Plot(
-            f"With three grids the worst ratio stays at {number(three)}, however small the gap. With one it reaches "
-            f"{number(one)}, and four do little better: {number(four)}.",
-            axis("root's side / gap", type="log"),
-            axis("best cell's side / gap, for the worst pair", type="log"),
+            f"With three grids the worst ratio here is {number(three)}, however small the gap. With one grid it grows "
+            f"to {number(one)}, and with four to {number(four)}: the curves for one and four lie on top of each other.",
+            axis("root's side ÷ gap", type="log", dtick=1),
+            axis("best cell's side ÷ gap", type="log", dtick=1),
             [*series, Series("bound for 3 grids", 1 / gaps, np.full(len(gaps), 6), True)],
         )
     ]

@@ -13,7 +13,7 @@ from lso_viz.core.applications.routes import gaps_left, recursive_route
 from lso_viz.core.inputs import Flags, InputError, Ints
 from lso_viz.core.orderings import OrderingFamily, proven_eps
 from lso_viz.core.runs import distinct_pairs
-from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, INK, PAPER, RESULT, STRUCTURE, wash
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, PAPER, RESULT, SECOND, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import crosses, data_points, dot_size, plane, rings, tinted_squares
 from lso_viz.figures.shelf import Row, Shelf
@@ -22,7 +22,6 @@ from lso_viz.lessons._applications import (
     ROUNDING,
     batch_name,
     batches,
-    grid_setting,
     links,
     ordering_curve,
     ordering_title,
@@ -46,6 +45,7 @@ from lso_viz.lessons._quadtrees import (
     Q,
     chosen_pair,
     example,
+    grid_setting,
     with_roles,
 )
 from lso_viz.story.lesson import Experiment, Lesson, Run
@@ -140,7 +140,7 @@ class Story:
             if row:
                 told += f"That adds {counted(len(new), 'edge')} to make {total:,}. Those we already have cost nothing."
             else:
-                told += f"These {counted(total, 'edge')} already connect everything, but with long detours."
+                told += f"With {counted(total, 'edge')} everything is connected, but trips may take long detours."
             board.step(
                 told,
                 list(drawn),
@@ -150,8 +150,9 @@ class Story:
             )
             drawn.append(self.network(self.plane, new).named("edges"))
         board.step(
-            f"The graph has {counted(len(self.edges), 'edge')} of the {pairs:,} possible. It never has more than "
-            f"{family.size:,} per point, one for each ordering. Why should its trips be short? Follow p and q.",
+            f"The graph has {counted(len(self.edges), 'edge')} of the {pairs:,} possible. Each ordering adds at "
+            f"most n − 1, so there are always fewer than {family.size:,}n. Why should its trips be short? "
+            "Follow p and q.",
             [drawn, shelf.entries(), shelf.remarks()],
         )
         board.keep(drawn)
@@ -172,7 +173,12 @@ class Story:
                 for p, q, _, _, witness in crossings[:40]
                 for row in (p, q)
             ]
-            subcells = tinted_squares(side, [cell.low for cell in cells], [cell.side for cell in cells], STRUCTURE)
+            subcells = [
+                tinted_squares(side, [cell.low for cell in half], [cell.side for cell in half], color)
+                .raised(-12)
+                .named(f"subcell on {role}'s side")
+                for half, color, role in ((cells[::2], FIRST, "p"), (cells[1::2], SECOND, "q"))
+            ]
             if depth == 0:
                 k = family.number(crossings[0].witness.ordering)
                 board.step(
@@ -180,7 +186,7 @@ class Story:
                     "edges leads from one subcell into the other. If the subcells are small, that edge is most "
                     "of the trip.",
                     ordering_curve(side, self.points, family.order(k)) if self.count <= MOST_POINTS_ON_A_CURVE else [],
-                    subcells.raised(-12).named("subcells"),
+                    subcells,
                     links(side, self.points, (self.p, self.q), BOUND, 2, "dash").named("still to cover"),
                     line=3,
                 )
@@ -199,7 +205,7 @@ class Story:
             left = f"This leaves {counted(len(gaps), 'gap')}, each inside one subcell." if gaps else "No gap is left."
             board.step(
                 f"{told} {left}",
-                subcells.raised(-12).named("subcells"),
+                subcells,
                 links(side, self.points, taken, RESULT, 4).named("the route so far"),
                 [
                     links(panel, self.points, edges, CHANGE, 4.5).raised().named("taken now")
@@ -212,7 +218,8 @@ class Story:
         board.step(
             f"The proof's route has stretch {times(self.stretch(taken))}, and the shortest path "
             f"{times(self.stretch(list(pairwise(self.route))))}. For ε < 1/2 the gaps shrink so fast that the "
-            f"stretch is at most (1 + 2ε)/(1 − 2ε). That takes g = 32; here ε = {self.eps:.2f}, so we measure.",
+            f"stretch is at most (1 + 2ε)/(1 − 2ε). That takes g = 32. Here the locality ε is {self.eps:.2f}, so "
+            "we measure.",
             links(side, self.points, taken, CHANGE, 4).named("the proof's route"),
             self.walk(self.plane, self.route, "the shortest path"),
         )
@@ -248,9 +255,10 @@ class Story:
                     ),
                 )
         board.step(
-            f"To survive k = {faults}, join each point to the next {faults + 1} in every ordering: "
-            f"{counted(len(self.spare), 'edge')} in all. Survivors that have become consecutive are then still joined. "
-            f"The trip {said[1]}."
+            f"To survive k = {counted(faults, 'fault')} (a fault is a lost point), join each point "
+            f"to the next k + 1 = {faults + 1} in every ordering: "
+            f"{counted(len(self.spare), 'edge')} in all. Survivors that have become consecutive "
+            f"are then still joined. The trip {said[1]}."
             + f" With {len(gone)} knocked out, more than k, nothing is promised."
             * (len(gone) > faults),
             self.network(tough, spare[~among(spare, left)], wash(CHANGE, 0.7)).named("spare edges"),
@@ -269,7 +277,7 @@ class Story:
         for part in np.array_split(tree, min(3, len(tree))):
             longest = self.run.length(math.dist(*self.points[part[-1]]))
             board.step(
-                "The minimum spanning tree, on the right, is the shortest network that connects everything. "
+                "The minimum spanning tree, in the second picture, is the shortest network that connects everything. "
                 * (not done)
                 + "Kruskal's algorithm takes the graph's edges, shortest first, unless they close a cycle. "
                 f"Up to length {longest} it has {done + len(part):,} of {len(tree):,}.",
@@ -281,8 +289,8 @@ class Story:
         lacking = exact[~among(exact, self.edges)]
         board.step(
             f"From {counted(len(self.edges), 'edge')} instead of {math.comb(self.count, 2):,}, the tree is "
-            f"{times(weight / least)} as long as the exact one. The graph lacks {len(lacking):,} of that tree's edges. "
-            f"The ratio is proven to be at most 1 + 2ε, which is {times(1 + 2 * self.eps)} at this g.",
+            f"{times(weight / least)} as long as the exact one. The graph lacks {len(lacking) or 'none'} of that "
+            f"tree's edges. With all shifts the ratio is at most 1 + 2ε, which is {times(1 + 2 * self.eps)} at this g.",
             links(self.plane, self.points, tree, RESULT, width).named("tree edges"),
             links(self.plane, self.points, tree[~among(tree, exact)], CHANGE, width + 1).raised().named("differs"),
             links(side, self.points, lacking, CHANGE, width + 1).raised().named("differs"),
@@ -307,13 +315,13 @@ class Story:
         self.board.stage(self.plane, side)
         self.board.check(
             Check(
-                "A light tree; and a short edge at every point, also after knockouts.",
-                f"tree {times(1 + 2 * self.eps)}, edge {times(bound)}",
-                f"tree {times(weight)}, " + (f"edge {times(hop)}" if hop < math.inf else "in pieces"),
+                "The spanning tree, and each point's shortest edge, are nearly as short as can be.",
+                f"tree ≤ {times(1 + 2 * self.eps)}, edge ≤ {times(bound)} the best",
+                f"tree {times(weight)}, " + (f"edge {times(hop)} the best" if hop < math.inf else "graph in pieces"),
                 passed,
             ),
             f"The worst stretch{sampled} is {times(stretch)}, for {listed(names, (i, j))}. No bound covers it at this "
-            "g. So we check what holds at every g: the tree's weight, and that each point has an edge at most 1 + ε "
+            "g. So we check what holds at every g: the tree's length, and that each point keeps an edge at most 1 + ε "
             f"times its nearest distance. Here {hop_told}.",
             self.walk(side, shortest_route(self.points, self.edges, i, j), "the worst trip", CHANGE),
             links(side, self.points, (i, j), BOUND, 2.5, "dash").named("straight"),
@@ -341,8 +349,8 @@ def build(
     story.board.stage(story.plane, side)
     return story.board.finish(
         f"Joining neighbors in a few orderings gives O(n) edges that stand in for all pairs: here {len(story.edges):,} "
-        f"edges, a measured stretch of {times(stretch)} and a tree of {times(weight)}. A finer grid buys shorter "
-        "trips with more edges, and more successors buy safety from faults.",
+        f"edges, a measured stretch of {times(stretch)}, and a tree {times(weight)} as long as the shortest. A finer "
+        "grid buys shorter trips with more edges, and more successors buy safety from faults.",
         links(side, run.points, story.tree, RESULT, min(4, dot_size(story.count) / 2)).named("tree edges"),
         code=f"""
 edges = lso_viz.spanner(points, grid={grid}, bounds=bounds){"  # with all shifts" * no_shifts}
@@ -368,8 +376,10 @@ LESSON = Lesson(
         grid_setting(2, 4, 8),
         P,
         Q,
-        Number("faults", "k", "How many knocked-out points the graph must survive.", 1, low=0, high=3),
-        Selection("removed", "Out", "Points to knock out. Click them in the steps on knocking out.", kind="vertex"),
+        Number("faults", "Faults, k", "How many knocked-out points the graph must survive.", 1, low=0, high=3),
+        Selection(
+            "removed", "Knock out", "Points to knock out. Click them in the steps on knocking out.", kind="vertex"
+        ),
         NO_SHIFTS,
     ],
     least=2,

@@ -60,7 +60,8 @@ class Story:
         board.step(
             f"Line up {n} items, and only {n - 1} of their {counted(math.comb(n, 2), 'pair')} "
             f"{'is' if n == 2 else 'are'} neighbors. How many line-ups does it take until every pair has been "
-            f"neighbors once? A line-up is a path through this graph, and the table will record the pairs.",
+            f"neighbors? The complete graph joins all pairs, and a line-up is a Hamiltonian path in it: one that "
+            f"visits every item once. The table will record the pairs.",
             line=1,
         )
         board.chapter("The zigzag")
@@ -119,7 +120,8 @@ class Story:
         board.step(
             f"{counted(len(self.paths), 'path')} of {counted(n - 1, 'edge')} "
             f"{'joins' if len(self.paths) == 1 else 'join'} {joined.sum() // 2} of the {math.comb(n, 2)} pairs. Look "
-            f"at the table: each path fills two diagonals. Along a diagonal, the row and the column have the same sum.",
+            f"at the table: each path runs along two diagonals, which wrap around. On each, row plus column is "
+            f"the same, mod {n}.",
             self.colored,
             self.order(len(self.paths) - 1, self.numbers),
         )
@@ -166,17 +168,15 @@ class Story:
         board.keep(grid.cells(), grid.items(self.letters))
         for number, path in enumerate(self.paths):
             if number in (0, k):
-                views = self.circle, grid
+                views, adjacent = (self.circle, grid), bool(np.ptp(np.argsort(path)[[a, b]]) == 1)
                 board.step(
                     f"The items can be a cell's children, lettered in reading order: 0 is A, 1 is B, and so on. Path "
                     f"{number} reads {''.join(self.letters[item] for item in path)}. "
                     + f"In it, {self.letters[a]} and {self.letters[b]} are "
-                    + (
-                        "neighbors, wherever they lie in the grid."
-                        if abs(np.diff(np.argsort(path)[[a, b]])) == 1
-                        else "apart."
-                    ),
+                    + ("neighbors, wherever they lie in the grid." if adjacent else "apart."),
                     [view.edges(path[:-1], path[1:], group_color(number), 3).named(f"path {number}") for view in views],
+                    [view.edges([a], [b], RESULT, 7).raised(2).named("the edge from a to b") for view in views]
+                    * adjacent,
                     [self.ends(view) for view in views],
                     self.pair_in_order(number, self.letters),
                 )
@@ -194,7 +194,7 @@ class Story:
             Check(
                 f"Every pair is adjacent in {'at least' if n % 2 else 'exactly'} one path.",
                 f"all {counted(math.comb(n, 2), 'pair')}",
-                f"{counted(len(seen), 'pair')}, {len(twice)} of them twice",
+                f"{counted(len(seen), 'pair')}, {len(twice) or 'none'} of them twice",
                 orders and not missing and (n % 2 == 1 or not twice),
             ),
             "The check reads every path and ticks off its neighbors. "
@@ -248,10 +248,10 @@ def race_random_orders(run: Run, progress: Progress) -> list[Plot]:
     zigzags = [orders_needed(n, walecki_paths(n).tolist()) for n in sizes.tolist()]
     return [
         Plot(
-            f"For {sizes[-1]} items, {zigzags[-1]} zigzags do what takes {shuffles[-1]:.0f} random orders on average: "
-            f"chance keeps repeating pairs while it waits for the last few.",
+            f"To make every two of {sizes[-1]} items neighbors takes {zigzags[-1]} zigzags, or {shuffles[-1]:.0f} "
+            f"random orders on average: chance keeps repeating pairs while it waits for the last few.",
             axis("items, n"),
-            axis("orders until every pair has been neighbors"),
+            axis("orders needed"),
             [
                 Series("Walecki's paths", sizes, zigzags),
                 Series("random orders, mean of 10", sizes, shuffles),
@@ -288,8 +288,8 @@ LESSON = Lesson(
     ],
     settings=[
         Number("n", "Items, n", "Squares (4, 9, 16, 25) are also shown as a grid.", 8, low=2, high=MOST_ITEMS),
-        Pick("a", "a", "One of the two items to join. Click an item to choose it.", kind="item"),
-        Pick("b", "b", "The other item.", kind="item"),
+        Pick("a", "Item a", "One of the two items to join. Click an item to choose it.", kind="item"),
+        Pick("b", "Item b", "The other item.", kind="item"),
         ONE_PATH,
     ],
     takes=(),

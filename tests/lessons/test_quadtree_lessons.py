@@ -19,6 +19,17 @@ def test_compression_shortens_the_default_tree_and_tames_the_close_pair():
     assert "at depth 2 instead of 12" in narration("quadtree", preset="close-pair")
 
 
+def test_narration_claims_no_change_where_there_is_none():
+    assert "here it is the same tree" in narration("quadtree", preset="lattice")
+    assert "Slide the trees" not in narration("eps-quadtree", grid=2)
+
+
+@pytest.mark.parametrize("switch", ["no_shifts", "even_shifts", "one_tree", "one_path"])
+def test_the_locality_is_not_promised_with_a_part_of_the_proof_switched_off(switch):
+    assert "this promise can fail" in narration("orderings", **{switch: True})
+    assert "this promise can fail" not in narration("orderings")
+
+
 def test_the_twelve_points_read_in_the_classic_order_and_part_two_neighbors():
     assert "".join(lso_viz.lesson("dfs-order").results["order"]["name"]) == "hfakeljigbdc"
     assert "Yet 5 points lie between them" in narration("dfs-order")
@@ -27,7 +38,7 @@ def test_the_twelve_points_read_in_the_classic_order_and_part_two_neighbors():
 def test_each_axis_spoils_one_shift_of_the_default_pair():
     points = lso_viz.preset("shifted-quadtrees").coords
     assert lso_viz.ShiftedQuadtrees(points, ROOT).common_sides(0, 1).tolist() == [16, 32, 2]
-    assert "Spoiled here: no shift and shift 1/3. Spared: shift 2/3." in narration("shifted-quadtrees")
+    assert "Spoiled here: shift 0 and shift 1/3. Spared: shift 2/3." in narration("shifted-quadtrees")
 
 
 def test_the_default_tree_pulls_apart_into_three():
