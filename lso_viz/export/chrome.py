@@ -23,7 +23,7 @@ BROWSERS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
-NO_PLAYWRIGHT = "PDF, SVG, PNG and GIF need the export extra: pip install 'lso-viz[export]'. HTML works without it."
+NO_PLAYWRIGHT = "PDF, SVG, PNG and GIF need Playwright: pip install playwright. HTML works without it."
 NO_CHROME = (
     "PDF, SVG, PNG and GIF need Chrome, Chromium or Edge. Install one, name yours in BROWSER_PATH, or run: "
     "playwright install chromium. HTML works without it."

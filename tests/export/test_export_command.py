@@ -59,7 +59,7 @@ def test_without_playwright_or_chrome_the_message_says_what_to_install(tmp_path,
     with pytest.raises(lso_viz.InputError, match="need Chrome"):
         walkthrough.save(file)
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
-    with pytest.raises(lso_viz.InputError, match=r"pip install 'lso-viz\[export\]'"):
+    with pytest.raises(lso_viz.InputError, match="pip install playwright"):
         walkthrough.save(file)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["last week's"]
 
