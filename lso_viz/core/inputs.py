@@ -18,15 +18,20 @@ class InputError(ValueError):
     """Input that cannot be used. The message names the cause."""
 
 
-def as_points(points: ArrayLike, name: str = "points", *, least: int = 1) -> Floats:
-    """`points` as a finite `(n, d)` float64 array, with `n >= least`. It may share the caller's memory."""
+def as_reals(values: ArrayLike, name: str) -> Floats:
+    """`values` as a float64 array of any shape. It may share the caller's memory."""
     try:
-        given = np.asarray(points)
+        given = np.asarray(values)
         if given.dtype.kind not in "biufO":
             raise TypeError
-        array = given.astype(np.float64, copy=False)
+        return given.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must be rows of real numbers, all of one length.") from None
+        raise InputError(f"{name} must be real numbers, in rows of one length.") from None
+
+
+def as_points(points: ArrayLike, name: str = "points", *, least: int = 1) -> Floats:
+    """`points` as a finite `(n, d)` float64 array, with `n >= least`. It may share the caller's memory."""
+    array = as_reals(points, name)
     if array.ndim and len(array) < least:
         raise InputError(f"{name} must have at least {least} row{'s' * (least > 1)}, but has {len(array)}.")
     if array.ndim != 2 or array.shape[1] == 0:

@@ -89,28 +89,43 @@ def test_too_many_points_bring_the_offer_of_a_sample(reader):
     assert len(set(sample.labels)) == 5000
 
 
+def open_table(reader):
+    reader.page.get_by_role("switch", name="Edit as a table").press("Space")
+    reader.page.get_by_test_id("data-grid-canvas").focus()
+
+
+def on_cell(reader, column, row):
+    reader.page.locator(f"#glide-cell-{column}-{row}:focus").wait_for(state="attached")
+
+
+def enter(reader, text):
+    reader.press("Enter")
+    reader.page.locator(".gdg-input:focus").wait_for()
+    reader.press("Control+a", *text)
+    reader.page.wait_for_function(f"document.querySelector('.gdg-input').value === '{text}'")
+    reader.press("Enter")
+
+
+def test_a_matrix_entry_is_edited_in_the_page(reader):
+    open_table(reader.open("single-linkage?step=3"))
+    for column in range(2):
+        on_cell(reader, column, 0)
+        reader.press("ArrowRight")
+    on_cell(reader, 2, 0)
+    enter(reader, "2")
+    reader.page.get_by_text("is 2, between point 1 and point 2").wait_for()
+
+
 def test_the_table_is_edited_by_keyboard_alone(reader):
     page = reader.open("quadtree?step=3").page
-    page.get_by_role("switch", name="Edit as a table").press("Space")
-    page.get_by_test_id("data-grid-canvas").focus()
-
-    def on_cell(column, row):
-        page.locator(f"#glide-cell-{column}-{row}:focus").wait_for(state="attached")
-
-    def enter(text):
-        reader.press("Enter")
-        page.locator(".gdg-input:focus").wait_for()
-        reader.press("Control+a", *text)
-        page.wait_for_function(f"document.querySelector('.gdg-input').value === '{text}'")
-        reader.press("Enter")
-
-    on_cell(1, 0)
+    open_table(reader)
+    on_cell(reader, 1, 0)
     reader.press("ArrowRight")
-    on_cell(2, 0)
-    enter("1.5")
+    on_cell(reader, 2, 0)
+    enter(reader, "1.5")
     page.wait_for_url(re.compile(r"edits=m0_1\.5_6\.1"))
-    on_cell(2, 1)  # The focus has stayed, and moved down a row.
-    enter("7")
+    on_cell(reader, 2, 1)  # The focus has stayed, and moved down a row.
+    enter(reader, "7")
     page.wait_for_url(re.compile(r"m1_7\.0_8\.7"))
     assert reader.step == 3
     assert points_on_screen(reader).coords[:2].tolist() == [[1.5, 6.1], [7, 8.7]]

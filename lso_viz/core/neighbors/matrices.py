@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lso_viz.core.inputs import LARGEST_COORDINATE, Flags, Floats, InputError
+from lso_viz.core.inputs import LARGEST_COORDINATE, Flags, Floats, InputError, as_reals
 
 # Computed distances often differ from their mirror images in the last digits; this is their relative allowance.
 ROUNDING = 1e-9
@@ -50,13 +50,7 @@ def as_distance_matrix(distances: ArrayLike, labels: Sequence[str] | None = None
 
 
 def _as_square(distances: ArrayLike) -> Floats:
-    try:
-        given = np.asarray(distances)
-        if given.dtype.kind not in "biufO":
-            raise TypeError
-        array = given.astype(np.float64, copy=False)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError("distances must be real numbers, in rows of one length.") from None
+    array = as_reals(distances, "distances")
     if array.ndim == 2 and array.shape[0] == array.shape[1] > 0:
         return array
     if array.ndim != 1:
