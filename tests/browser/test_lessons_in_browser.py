@@ -4,7 +4,7 @@ import lso_viz
 from lso_viz.data.tables import PointTable
 from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.scene import Scene
-from tests.browser.driver import Reader
+from tests.browser.driver import Reader, free_port, serving
 
 OVERFLOWING = """() => [".narration", ".legend", ".sidebar", ".bar"].filter((name) => {
   const node = document.querySelector(`.player ${name}`);
@@ -13,11 +13,17 @@ OVERFLOWING = """() => [".narration", ".legend", ".sidebar", ".bar"].filter((nam
 })"""
 
 
+@pytest.fixture(scope="module")
+def port():
+    """One port for all the cold servers, so that the browser's cache of scripts stays good."""
+    return free_port()
+
+
 @pytest.mark.parametrize("name", lso_viz.LESSONS)
-def test_a_lesson_opens_steps_both_ways_and_follows_a_drag(context, url, name):
+def test_a_lesson_opens_on_a_cold_server_steps_both_ways_and_follows_a_drag(context, port, name):
     scene = Scene.start(find_lesson(name))
     steps = scene.walkthrough().steps
-    with context.new_page() as page:
+    with serving(port=port) as url, context.new_page() as page:
         reader = Reader(page, url).open(name)
         opening = reader.picture()
         for number, step in enumerate(steps, 1):
