@@ -36,7 +36,7 @@ METRIC = Choice(
     "Euclidean distance is hashed by slabs, cosine distance by hyperplanes. Lines of text always use Jaccard distance "
     "between their sets of words, and MinHash.",
     "euclidean",
-    options={"euclidean": "length", "cosine": "angle"},
+    options={"euclidean": "distance", "cosine": "angle"},
 )
 
 
@@ -74,7 +74,9 @@ class Items:
         self.noun = "line" if self.metric == "jaccard" else "point"
         if self.metric == "cosine" and not self.data.any(axis=1).all():
             name = shorten(run.names[self.data.any(axis=1).argmin()], 40)
-            raise InputError(f"{name} is at the origin, so it has no direction. Move it, or compare points by length.")
+            raise InputError(
+                f"{name} is at the origin, so it has no direction. Move it, or compare points by distance."
+            )
 
     def __len__(self) -> int:
         return len(self.data)

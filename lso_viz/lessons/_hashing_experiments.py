@@ -136,7 +136,7 @@ def _work_against_fixed_depths(rng: np.random.Generator, count: int = 500) -> Pl
         f"climb is told nothing, and makes {climb.comparisons / work[best]:.2f} times as many. (It can come out "
         "ahead, because it mixes two depths.)",
         axis("fixed depth"),
-        axis("comparisons", type="log"),
+        axis("comparisons", type="log", dtick=1),
         [
             Series("the climb", depths, [climb.comparisons] * len(depths)),
             Series("one fixed depth", depths, list(work.values())),
@@ -156,8 +156,8 @@ def _work_against_contrast(rng: np.random.Generator, count: int = 400) -> Plot:
     return Plot(
         f"{count} {ABOUT_PLANTED}. At contrast {number(contrasts[0])} the climb makes {work[0] / pairs:.0%} of brute "
         f"force's comparisons, and at {number(contrasts[-1])} it makes {work[-1] / pairs:.2%}.",
-        axis("contrast: mean distance over the k-th smallest", type="log"),
-        axis("comparisons", type="log"),
+        axis("contrast: mean distance over the k-th smallest", type="log", minorloglabels="complete"),
+        axis("comparisons", type="log", dtick=1),
         [Series("the climb", contrasts, work), Series("brute force", contrasts, [pairs] * len(work), theory=True)],
     )
 
@@ -174,7 +174,7 @@ def _work_against_size(rng: np.random.Generator) -> Plot:
     return Plot(
         f"The same {PLANTED} close pairs among more and more points, with deeper tries and as many as are needed. Work "
         f"counts each comparison, and each point once per trie. It grows like n to the power {slope:.2f}, against 2.",
-        axis("points, n", type="log"),
-        axis("work", type="log"),
+        axis("points, n", type="log", tickvals=counts.tolist()),
+        axis("work", type="log", dtick=1),
         [Series("the climb", counts, work), Series("brute force", counts, counts * (counts - 1) / 2, theory=True)],
     )

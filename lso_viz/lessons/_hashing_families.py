@@ -88,7 +88,7 @@ class HyperplaneFamily(Family):
 
     def tell(self, hashes: Hyperplanes, function: int) -> str:
         if function:
-            return "Another random hyperplane, another symbol."
+            return f"Another random hyperplane fills column {function + 1}."
         flat = " (in the plane, a line)" * (self._points.shape[1] == 2)
         return f"Draw a random hyperplane{flat} through the origin. A point's symbol is the side it lies on: 0 or 1."
 
@@ -118,7 +118,7 @@ class SlabFamily(Family):
 
     def tell(self, hashes: Slabs, function: int) -> str:
         if function:
-            return "Slabs of another random direction, thickness and place give another symbol."
+            return f"Slabs of another random direction, thickness and place fill column {function + 1}."
         return "Cut space into equal slabs, in a random direction and place. A point's symbol is its slab's number."
 
     def code(self, count: int, seed: int) -> str:

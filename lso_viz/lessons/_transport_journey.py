@@ -44,7 +44,7 @@ class Journey:
         return [
             set_marks(self.wide, a, "A", 10),
             set_marks(self.wide, b, "B", 7),
-            self.wide.segments(a, self.omega[nearest_in(a, self.omega)[1]], STRUCTURE, 1.2, "dot").named("Chamfer"),
+            self.wide.segments(a, self.omega[nearest_in(a, self.omega)[1]], STRUCTURE, 1.2, "dot").named("to Ω"),
             self.plot.dots(measured, CHANGE, 18).raised().named("now"),
         ]
 
@@ -56,8 +56,9 @@ class Journey:
         board.keep(squares(wide, run.root.low, run.root.side, color=FAINT), omega_marks(wide, self.omega, 10))
         board.step(
             "Add up the distances from each point of A to its nearest point of Ω: this is the Chamfer distance, "
-            f"{run.length(chamfer(a, self.omega))}. EMD is {run.length(self.emd)}. On average over many shifts, the "
-            f"optimal matching costs {number(before)} times EMD in the tree. That is its distortion.",
+            f"{run.length(chamfer(a, self.omega))}. EMD is {run.length(self.emd)}. In the tree, the optimal matching "
+            f"costs {number(before)} times that, on average over many shifts. This stretch of a whole matching is its "
+            "distortion.",
             self.moved(np.zeros(2), self.before),
         )
         board.ask(

@@ -79,10 +79,11 @@ class DigitSearch:
         table = sheet(f"The query's codes: {TABLES_SHOWN} of {len(code)} tables", 464, STAGE_HEIGHT)
         heights, half = 30 + 43 * np.arange(TABLES_SHOWN), np.array([20, 19])
         cells = spots(115 + 44 * np.arange(HASHES), heights[:, None])
+        symbols = (code[:TABLES_SHOWN] + 32) % 64 - 32
         self.board.stage(table, self.wall)
         self.board.keep(
             table.boxes(cells - half, cells + half, SHADE, FAINT, 1),
-            table.text(cells, ((code[:TABLES_SHOWN] + 32) % 64 - 32).ravel(), INK, 18),
+            table.text(cells, [str(symbol).replace("-", "−") for symbol in symbols.flat], INK, 18),
             table.text(spots(50, heights), [f"table {each}" for each in range(1, TABLES_SHOWN + 1)], STRUCTURE, 17),
         )
         mates = np.unique(self.index.bucket_mates(code))
@@ -93,7 +94,7 @@ class DigitSearch:
             return table.boxes(firsts - half, lasts + half, wash(CHANGE), CHANGE, 2.5).raised(2)
 
         self.board.step(
-            f"{len(self.index.trees)} SampleTrees each turn a set into an ℓ₁ vector. Each table hashes a vector to "
+            f"Each of {len(self.index.trees)} SampleTrees turns a set into an ℓ₁ vector. An LSH table hashes that to "
             f"{HASHES} symbols, which near vectors tend to share. {counted(len(mates), 'set has', 'sets have')} the "
             "query's whole code in some table: they are in its bucket.",
             frames(np.full(TABLES_SHOWN, HASHES)),

@@ -81,12 +81,13 @@ def raise_the_dimension(board: Storyboard, dimension: int) -> None:
     highest = 2.5 * means["indyk"].max()
     across = axis("dimension, d", type="log", tickvals=DIMENSIONS)
     growth = chart("Mean stretch", across, log_axis("", highest), (0.2, 2.55), (0, math.log10(highest)), 464)
-    rows = RatioRows(
-        f"{RANDOM_POINTS} random points, d = {dimension}",
-        "tree distance ÷ true distance",
-        {f"{NAMES[weights]}: mean {number(means[weights][chosen])}": measured[weights][chosen] for weights in NAMES},
-        SIDE_WIDTH,
-    )
+
+    def stage(*weightings: str) -> list[Layer]:
+        by_label = {f"{NAMES[each]}: mean {number(means[each][chosen])}": measured[each][chosen] for each in weightings}
+        title = f"{RANDOM_POINTS} random points, d = {dimension}"
+        rows = RatioRows(title, "tree distance ÷ true distance", by_label, SIDE_WIDTH)
+        board.stage(growth, rows.panel)
+        return rows.layers()
 
     def curve(weights: str) -> list[Layer]:
         at, place = np.column_stack([DIMENSIONS, means[weights]]), list(NAMES).index(weights)
@@ -100,25 +101,26 @@ def raise_the_dimension(board: Storyboard, dimension: int) -> None:
         return rings(growth, [(dimension, means[each][chosen]) for each in weightings], CHANGE).named("this dimension")
 
     board.chapter("Higher dimensions")
-    board.stage(growth, rows.panel)
-    board.keep(curve("indyk"), curve("cjlw"), rows.layers())
+    board.keep(curve("indyk"), curve("cjlw"))
     board.step(
         f"Leave the plane, for {RANDOM_POINTS} random points in d dimensions. Indyk's weight d × side allows for "
         f"points in opposite corners of a cell, so its stretch grows with d: {number(means['indyk'][chosen])} at d = "
         f"{dimension}. CJLW's is {number(means['cjlw'][chosen])}.",
+        stage("indyk", "cjlw"),
         now("indyk", "cjlw"),
         line=4,
     )
     factor = TreeEmbedding(np.zeros((RANDOM_POINTS, dimension)), "aik").factor
     board.step(
-        "But points many sides apart almost never share a shifted cell. So AIK weighs λ × side, where λ is a logarithm "
-        "of the number of points, or d if that is less. "
+        "But far points almost never share a small shifted cell. So Andoni, Indyk and Krauthgamer (AIK) use "
+        "λ × side, where λ is a logarithm of the number of points, or d if that is less. "
         + (
-            f"Here λ = {number(factor)}, the stretch is {number(means['aik'][chosen])}, and the price is a tiny risk "
+            f"Here λ = {number(factor)}, and the stretch is {number(means['aik'][chosen])}, at a tiny risk "
             "of shrinking a distance."
             if factor < dimension
             else f"At d = {dimension} that is Indyk's tree again; raise the dimension to see them part."
         ),
+        stage(*NAMES),
         curve("aik"),
         now("aik"),
         line=4,
@@ -132,21 +134,23 @@ def shift_again_and_again(run: Run, progress: Progress) -> list[Plot]:
         rounds.append([estimates(sets, "indyk", seed)[0], *estimates(sets, "cjlw", seed)])
         progress(0.6 * (seed + 1) / shifts)
     ascending, shares = np.sort(ratios(rounds, true), axis=0).T, 100 * np.arange(1, shifts + 1) / shifts
+    weightings = "indyk", "cjlw", "aik"  # in the first plot's order, to keep their colors
     dimensions, means = 2 ** np.arange(1, 9), []
     for done, dimension in enumerate(dimensions.tolist(), 1):
-        means.append([stretches(dimension, weights, 10).mean() for weights in NAMES])
+        means.append([stretches(dimension, weights, 10).mean() for weights in weightings])
         progress(0.6 + 0.4 * done / len(dimensions))
-    indyk, aik, cjlw = means[-1]
+    indyk, cjlw, aik = means[-1]
+    shown = np.linspace(0, shifts - 1, 21).round().astype(int)
     return [
         Plot(
             f"Your sets under {shifts} shifts. On average Indyk gives {number(ascending[0].mean())} times EMD, CJLW "
             f"{number(ascending[1].mean())} and Flowtree {number(ascending[2].mean())}. The least ratio of all is "
             f"{number(ascending.min())}.",
             axis("shifts, from best to worst (%)"),
-            axis("estimate ÷ EMD", type="log"),
+            log_axis("estimate ÷ EMD", ascending.max()),
             [
                 *(
-                    Series(name, shares, each)
+                    Series(name, shares[shown], each[shown])
                     for name, each in zip(("Indyk", "CJLW", "Flowtree"), ascending, strict=True)
                 ),
                 Series("never below EMD", [0, 100], [1, 1], True),
@@ -155,12 +159,12 @@ def shift_again_and_again(run: Run, progress: Progress) -> list[Plot]:
         Plot(
             f"On {RANDOM_POINTS} random points in 256 dimensions the mean stretch is {number(indyk)} for Indyk, "
             f"{number(aik)} for AIK and {number(cjlw)} for CJLW. The dashed line shows a slope, not a bound.",
-            axis("dimension, d", type="log"),
-            axis("mean stretch", type="log"),
+            axis("dimension, d", type="log", tickvals=dimensions.tolist()),
+            log_axis("mean stretch", indyk),
             [
                 *(
-                    Series(name, dimensions, each)
-                    for name, each in zip(NAMES.values(), np.transpose(means), strict=True)
+                    Series(NAMES[weights], dimensions, each)
+                    for weights, each in zip(weightings, np.transpose(means), strict=True)
                 ),
                 Series("proportional to d", dimensions, indyk * dimensions / dimensions[-1], True),
             ],

@@ -125,7 +125,7 @@ class DrawnTree:
     def labels(self, nodes: Ints, values: Floats) -> list[Layer]:
         """A number on each of some edges, if the tree is low enough."""
         middles = (self.at[nodes] + self.at[self.parent[nodes]]) / 2
-        words = [f" {number(value, 2)}" for value in values]
+        words = [f" {number(value, 2 if len(nodes) > 1 else 3)}" for value in values]
         return [self.panel.text(middles, words, INK, 17, "middle right", bold=True, halo=True)] * (
             self.depth <= MOST_LABELED_LEVELS
         )

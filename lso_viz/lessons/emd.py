@@ -16,6 +16,7 @@ from lso_viz.figures.matchings import MOST_IN_TABLE, CostBoard, links, set_marks
 from lso_viz.figures.palette import BOUND, CHANGE, FAULT, INK, RESULT, SECOND, STRUCTURE, wash
 from lso_viz.figures.panel import STAGE_HEIGHT, Layer, Panel
 from lso_viz.figures.plane import crosses, dot_size, plane, rings
+from lso_viz.figures.ratio_rows import log_axis
 from lso_viz.lessons._quadtrees import CITIES, example
 from lso_viz.lessons._transport import (
     LATTICES,
@@ -36,6 +37,7 @@ from lso_viz.story.words import counted, number
 MOST_GREEDY_STEPS = 8
 MOST_BY_BRUTE_FORCE = 7
 DOUBLINGS = 4
+BAD_RATIO = "(4/3) n⁰·⁵⁸⁵ − 1"
 
 PSEUDOCODE = (
     "cost(a, b) ← |Δx| + |Δy|",
@@ -67,7 +69,8 @@ class Story:
 
     def bar(self, place: int, label: str, lengths: Floats, color: str) -> list[Layer]:
         share = f", with {len(lengths):,} of {self.sets.size:,} pairs" * (len(lengths) < self.sets.size)
-        return self.costs.bar(place, f"{label}: {self.run.length(lengths.sum())}{share}", lengths, color)
+        total = self.run.length(lengths.sum()) + share if len(lengths) else "no pairs yet"
+        return self.costs.bar(place, f"{label}: {total}", lengths, color)
 
     def open(self) -> None:
         run, board, sets, yours = self.run, self.board, self.sets, self.yours
@@ -128,8 +131,11 @@ class Story:
                 )
             elif done == sets.size:
                 told = f"Only {pair} are left, {length} apart, and greedy has no choice."
+            elif first:
+                so_far = run.length(greedy.lengths[:done].sum())
+                told = f"Of those still free, {pair} are closest, {length} apart. That makes {so_far} so far."
             else:
-                told = f"Of the free piles and holes, {pair} are closest, {length} apart. Greedy joins them for good."
+                told = f"The closest pile and hole are {pair}, {length} apart. Greedy joins them for good."
             board.step(
                 told + f" Its total is {run.length(greedy.cost)}." * (done == sets.size),
                 sets.links(self.plane, greedy, STRUCTURE, slice(first)).named("greedy's pairs"),
@@ -208,9 +214,7 @@ class Story:
         ticks = axis("points, n", tickvals=counts[1:].tolist())
         growth = chart("Greedy ÷ optimum", ticks, axis("", dtick=2), (0, 35), (0, 10), 330)
         curve = np.linspace(2, counts[-1], 31)
-        self.board.keep(
-            growth.path(np.column_stack([curve, bad_ratio(curve)]), BOUND, 2.5, "dash").named("the formula")
-        )
+        self.board.keep(growth.path(np.column_stack([curve, bad_ratio(curve)]), BOUND, 2.5, "dash").named(BAD_RATIO))
         seen = []
         for doublings in range(1, DOUBLINGS + 1):
             a, b = (np.pad(side, ((0, 0), (0, 1))) for side in greedy_bad_case(doublings))
@@ -220,15 +224,16 @@ class Story:
                 f"{2 * len(a)} points on a line", 660, STAGE_HEIGHT, (-span / 30, span * 31 / 30), (-span / 4, span / 2)
             )
             paid = f"{number(greedy.cost)} against {number(best.cost)}, a ratio of {number(seen[-1][1], 4)}"
+            doubled = f"Double it again, to {2 * len(a)} points."
+            if doublings == 2:
+                doubled = "Put two copies side by side, with a gap a hair shorter than a copy."
             self.board.stage(line, growth)
             self.board.step(
                 "How bad can greedy get? Take two pairs, with a gap between them a hair shorter than a pair. Greedy "
                 f"jumps at the gap, which strands the two ends. It pays {paid}."
                 if doublings == 1
-                else "Put two copies side by side, again with a gap a hair shorter than a copy. Greedy falls for every "
-                f"gap, and pays {paid}."
-                + " The ratio grows without limit, as n to the power 0.585."
-                * (doublings == DOUBLINGS),
+                else f"{doubled} Greedy falls for all {len(a) - 1} gaps, and pays {paid}."
+                + " The ratio grows without limit, as n to the power 0.585." * (doublings == DOUBLINGS),
                 [set_marks(line, at, name, 17 - 2.5 * doublings) for at, name in ((a, "A"), (b, "B"))],
                 links(line, a[greedy.a], b[greedy.b], CHANGE, 2.5, bow=0.45).named("greedy's pairs"),
                 links(line, a[best.a], b[best.b], RESULT, 2.5, bow=-0.2 * doublings**1.5).named("the optimum"),
@@ -250,18 +255,18 @@ class Story:
                 "less."
             )
         passed = best.cost <= least + ROUNDING * best.cost and len(set(best.a)) == len(set(best.b)) == sets.size
-        worst = int(best.lengths.argmax())
+        worst, verdict = int(best.lengths.argmax()), "so it is optimal" if passed else "which is more"
         ends = np.array([sets.a[best.a[worst]], sets.b[best.b[worst]]])
         self.board.stage(self.plane, self.costs.panel)
         self.board.keep(self.answer)
         self.board.check(
             Check(
-                "No matching is cheaper than the answer.",
-                f"at least {run.length(least)}",
-                run.length(best.cost),
+                "The answer's cost meets a proven lower bound.",
+                f"no matching below {run.length(least)}",
+                f"the answer costs {run.length(best.cost)}",
                 bool(passed),
             ),
-            f"{proof} The answer costs {run.length(best.cost)}; its longest trip is marked.",
+            f"{proof} The answer costs {run.length(best.cost)}, {verdict}. Its longest trip is marked.",
             rings(self.plane, ends, BOUND).named("the longest trip"),
             guilty=[crosses(self.plane, ends), sets.links(self.plane, best, FAULT, np.array([worst]), True).raised(2)],
         )
@@ -305,7 +310,7 @@ def build(run: Run, clicks: tuple[int, ...], trust_greedy: bool) -> Walkthrough:
     story.board.results["matching"] = story.sets.columns(story.best)
     return story.board.finish(
         "EMD compares two whole sets by their cheapest matching. Greedy can miss that by any factor, and the exact "
-        "method takes up to s³ steps for s points a side. The next lesson moves to a tree, where matching is easy.",
+        "Hungarian algorithm takes up to s³ steps for s points a side. Next we move to a tree, where matching is easy.",
         code=f"""
 {story.sets.code}
 print("greedy:", lso_viz.greedy_matching(a, b).cost)
@@ -326,13 +331,13 @@ def race_greedy(run: Run, progress: Progress) -> list[Plot]:
     return [
         Plot(
             f"With {counts[-1]:.0f} points, greedy pays {number(bad[-1])} times the optimum in the bad case, but only "
-            f"{number(random[-1])} times on random points. Random tests would never reveal the flaw.",
-            axis("points, n", type="log"),
-            axis("greedy ÷ optimum", type="log"),
+            f"{number(random[-1])} times on random points. Random tests would hardly reveal the flaw.",
+            axis("points, n", type="log", tickvals=counts.tolist()),
+            log_axis("greedy ÷ optimum", max(bad)),
             [
                 Series("the bad case", counts, bad),
                 Series("random points in a square, mean of 10", counts, random),
-                Series("(4/3) n^0.585 − 1", counts, bad_ratio(counts), True),
+                Series(BAD_RATIO, counts, bad_ratio(counts), True),
             ],
         )
     ]

@@ -40,7 +40,7 @@ PSEUDOCODE = (
     "  for each of K random functions:",
     "    add its symbol to every code",
     "  equal codes share a bucket",
-    "candidates ← pairs that share any",
+    "candidates ← pairs sharing a bucket",
 )
 
 _NEARNESS = {"euclidean": "are near", "cosine": "are near in direction", "jaccard": "are near in their words"}
@@ -125,7 +125,6 @@ class Story:
         board.chapter("Hash")
         texts = self.family.spelled(self.symbols[rows, 0])
         for column in range(self.length):
-            same = self.symbols[self.pairs[self.near], 0, column]
             together = (self.symbols[self.pairs[:, 0], 0] == self.symbols[self.pairs[:, 1], 0])[:, : column + 1]
             new_cuts = []
             if self.cuts:
@@ -134,10 +133,11 @@ class Story:
                     self.cuts.lines(slice(column, column + 1), CHANGE, 3),
                 ]
             board.keep(table.symbols(slice(column, column + 1), texts))
-            fate = "agrees" if same[0] == same[1] else "is parted"
+            near, far = ("agrees" if each else "differs" for each in together[[self.near, self.far], column])
+            so_far = f"on all {column + 1} symbols so far" if column else "on this symbol"
             board.step(
-                f"{self.family.tell(self.hashes, column)} The near pair {fate}. Of the table's "
-                f"{len(self.pairs)} pairs, {together.all(axis=1).sum()} agreed {'every time' if column else 'on it'}.",
+                f"{self.family.tell(self.hashes, column)} The near pair {near}, and the far pair {far}. Pairs that "
+                f"agree {so_far}: {together.all(axis=1).sum()} of {len(self.pairs)}.",
                 self.listing,
                 self.followed,
                 self.lines(0, column),
@@ -173,7 +173,7 @@ class Story:
                 f"K = {self.length} symbols make a code. Sort by it, and equal codes land in one bucket. Only the "
                 f"pairs in a bucket need comparing: {counted(len(new), 'candidate')} out of {math.comb(count, 2):,}."
                 if number == 0
-                else f"Chance can part a near pair, so try again. Table {number + 1} adds "
+                else "Chance can part a near pair, so try again. " * (number == 1) + f"Table {number + 1} adds "
                 f"{counted(len(new), 'candidate')}, with {'the same' if self.reuse else 'fresh'} functions."
             )
             i, j = sorted(self.pairs[self.near])
@@ -263,12 +263,12 @@ class Story:
         at, distance = np.column_stack([self.distances, rates]), self.distances[worst]
         self.board.check(
             Check(
-                "Pairs collide as often as the curve says.",
-                f"worst pair: {low[worst]:.0%} to {high[worst]:.0%}",
-                f"{rates[worst]:.0%} of {TRIALS} trials",
+                "Pairs collide as often as the formula says.",
+                f"in {low[worst]:.0%} to {high[worst]:.0%} of trials",
+                f"in {rates[worst]:.0%}, for the worst pair",
                 not len(strays),
             ),
-            f"Of {len(rates)} pairs, {self.name(worst)} are farthest from the curve: candidates in {rates[worst]:.0%} "
+            f"Of {len(rates)} pairs, {self.name(worst)} lie farthest from the curve: candidates in {rates[worst]:.0%} "
             f"of {TRIALS} trials, where the formula says {chances[worst]:.0%}. {verdict}",
             self.result,
             self.chart.segments((distance, low[worst]), (distance, high[worst]), BOUND, 5).named("what chance allows"),

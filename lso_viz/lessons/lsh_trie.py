@@ -1,6 +1,5 @@
 """L tries are climbed from their leaves until the k closest pairs are unlikely to be hiding."""
 
-import math
 from functools import cache, partial
 
 import numpy as np
@@ -15,6 +14,7 @@ from lso_viz.data.tables import PointTable, TextTable
 from lso_viz.figures.palette import CHANGE, FAINT, FAULT, RESULT
 from lso_viz.figures.panel import STAGE_WIDTH, Layer
 from lso_viz.lessons._hashing import METRIC, MOST_ITEMS, Items, chance, notices, pair_ids, some_digits
+from lso_viz.lessons._hashing_cost import Cost
 from lso_viz.lessons._hashing_experiments import study_the_climb
 from lso_viz.lessons._hashing_trie_panels import PANEL_HEIGHT, Forest, Scoreboard
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
@@ -30,7 +30,7 @@ PSEUDOCODE = (
     "for depth i = K…0, for trie j = 1…L:",
     "  compare the pairs new at this depth",
     "  keep the k closest so far",
-    "  p ← collision chance of the k-th",
+    "  p ← P(a bit agrees) for the k-th",
     "  stop if P(missing such a pair) ≤ δ",
 )
 
@@ -137,7 +137,7 @@ class Story:
             heading = (
                 f"Trie {visit.trie + 1} at depth {visit.depth}, in one step: {counted(visit.compared, 'new pair')}. "
             )
-            told = heading * (not detailed) + self.tell_rule(visit, briefly=not detailed)
+            told = heading * (not detailed) + self.tell_rule(visit, before, briefly=not detailed)
             board.step(told, scene, top, drawn, self.scores.rule(visit), [] if detailed else entering, line=6)
             before = visit
         self.ending: list[Layers] = [self.forest.showing(self.visits[-1].trie), self.forest.read(self.visits[-1]), top]
@@ -167,9 +167,7 @@ class Story:
     def ask_whether_it_stops(self, visit: Visit) -> None:
         if visit.p is not None and visit.depth > 0 and not self.early:
             prompt = f"The rule is about to say stop. Are the top {self.k} then certain to be right?"
-            reason = (
-                f"The rule bounds a chance. A closer pair may be hiding, with probability {number(visit.miss)} at most."
-            )
+            reason = f"The rule bounds a risk: each closer pair escapes with probability up to {number(visit.miss)}."
             certain = visit.miss == 0
             choices = ["Yes, certain", "No, only likely"]
             reason = "The k-th distance is 0, and nothing can beat that." if certain else reason
@@ -177,12 +175,14 @@ class Story:
 
     def tell_new(self, visit: Visit) -> str:
         where, so_far = f"Trie {visit.trie + 1}, depth {visit.depth}", self.comparisons(visit)
-        if visit.depth == self.climb.depth:
+        if visit.trie:
+            told = f"{where}: do the same with this trie's buckets."
+        elif visit.depth == self.climb.depth:
             told = f"{where}: compare the {self.items.noun}s that share a leaf, since all their bits agree."
         else:
             told = f"{where}: where two buckets join, compare each {self.items.noun} of one with each of the other."
         if not visit.compared:
-            return f"{told} Here there are none."
+            return f"{told} That brings no new pair."
         return f"{told} That makes {counted(visit.compared, 'pair')}, and {counted(so_far, 'comparison')} so far."
 
     def comparisons(self, last: Visit) -> int:
@@ -192,12 +192,12 @@ class Story:
         best = f"{self.pair_name(visit.pairs[places[0]])}, at distance {self.items.told(visit.distances[places[0]])}"
         told = f"One pair enters the top {self.k}: {best}."
         if len(places) > 1:
-            told = f"{len(places)} pairs enter the top {self.k}. The closest of them is {best}."
+            told = f"{len(places)} pairs enter the top {self.k}. They are led by {best}."
         if visit.p is None:
-            return f"{told} {counted(self.k - len(visit.pairs), 'place is', 'places are')} still empty."
+            return f"{told} That leaves {counted(self.k - len(visit.pairs), 'place')} to fill."
         return f"{told} To get in now, a pair has to beat {self.items.told(visit.distances[-1])}."
 
-    def tell_rule(self, visit: Visit, briefly: bool) -> str:
+    def tell_rule(self, visit: Visit, before: Visit | None, briefly: bool) -> str:
         if visit.p is None:
             return f"With fewer than {counted(self.k, 'pair')} in hand, any pair at all would be welcome. So go on."
         if visit.depth == 0:
@@ -208,11 +208,17 @@ class Story:
         verdict = f"We accept a risk of δ = {number(self.climb.delta)}, so {'stop' if visit.stops else 'go on'}."
         if self.early and not visit.stops:
             verdict = "That is too likely, but the switch stops us anyway."
-        read = f"the leaves of {counted(visit.trie + 1, 'trie')}"
-        if visit.depth < self.climb.depth:
-            read = f"{counted(visit.trie + 1, 'trie')} read at depth {visit.depth}"
-            if rest := self.climb.trie_count - visit.trie - 1:
-                read += f" and {rest} at depth {visit.depth + 1}"
+        read = f"{counted(visit.trie + 1, 'trie')} read at depth {visit.depth}"
+        if visit.depth < self.climb.depth and (rest := self.climb.trie_count - visit.trie - 1):
+            read += f" and {rest} at depth {visit.depth + 1}"
+        if before is not None and before.p is not None:
+            change = f"The k-th distance is still {limit}, so p stays {p}."
+            if visit.distances[-1] < before.distances[-1]:
+                change = f"The k-th distance fell to {limit}, so p is now {p}."
+            return (
+                f"{change} With {read}, the risk of missing a given closer pair drops from {number(before.miss)} to "
+                f"{number(visit.miss)} at most. {verdict}"
+            )
         meeting = f", so it shares a bucket here with probability ≥ p{superscript(visit.depth)}" * (not briefly)
         return (
             f"Could a pair closer than {limit} be hiding? Each of its bits agrees with probability ≥ p = {p}{meeting}. "
@@ -239,14 +245,15 @@ class Story:
         worst = self.view.pairs(last.pairs[-1:], RESULT, "the k-th closest pair")
         if len(missed):
             why = "Having k pairs is no sign that they are the right ones."
-            why = why if self.early else f"Each pair runs a risk of up to {1 - recall:.0%}. Try another seed."
-            told = f"We missed {counted(len(missed), 'pair')}; the closest is {self.pair_name(missed[0])}. {why}"
+            why = why if self.early else f"The promise allows that: each pair runs a risk of up to {1 - recall:.0%}."
+            which = "the pair" if len(missed) == 1 else f"{len(missed)} pairs, among them"
+            told = f"We missed {which} {self.pair_name(missed[0])}. {why}"
             worst = self.view.pairs(missed, FAULT, "missed", "dot")
         if not sound:
             told = "The pairs returned are not k different pairs at their true distances."
         self.board.check(
             Check(
-                "The top k are the k closest pairs.",
+                "The search finds the k closest pairs.",
                 f"{recall:.0%} of them, on average",
                 f"{hits} of {self.k} in this run" + ", but wrongly reported" * (not sound),
                 sound and hits >= recall * self.k,
@@ -257,7 +264,7 @@ class Story:
             self.scores.remark(f"brute force confirms {hits} of {self.k}", FAULT if len(missed) else RESULT),
             guilty=worst if self.items.is_planar else (),
         )
-        self.contrast = float(truth.mean()) / float(truth[closest[-1]]) if truth[closest[-1]] else math.inf
+        self.cost = Cost(self.items, self.climb, truth, float(truth[closest[-1]]))
 
     def finish(self, recall: float, seed: int) -> Walkthrough:
         climb, last, items = self.climb, self.visits[-1], self.items
@@ -272,12 +279,15 @@ class Story:
         shape = f"depth={climb.depth}, tries={climb.trie_count}"
         breaking = "    if visit.p is not None:\n        break\n" * self.early
         data = "sets" if items.metric == "jaccard" else "points"
+        answer = self.view.pairs(last.pairs, RESULT, "the answer")
+        self.cost.explain(self.board, self.view.panel, answer)
+        self.board.stage(self.view.panel, self.forest.panel, self.scores.panel)
         return self.board.finish(
-            f"The search ended at depth {last.depth}. Nobody chose that depth: the k-th distance did. What decides the "
-            f"work is the contrast, the mean distance over the k-th smallest, here {number(self.contrast)}. When it is "
+            "Nobody tells the climb where to stop, yet its expected work is within a constant factor of the best fixed "
+            f"depth's. Here the mean distance is {number(self.cost.contrast)} times the k-th. When that contrast is "
             "high, the climb ends early. Near 1, a plain scan is cheaper.",
             self.ending,
-            self.view.pairs(last.pairs, RESULT, "the answer"),
+            answer,
             self.scores.remark(
                 f"{counted(climb.comparisons, 'comparison')}, against {climb.space.pair_count:,} by brute force", RESULT
             ),

@@ -76,8 +76,8 @@ class Story:
         before = drawn.grown(ours, FAINT), drawn.drawing.edges(drawn.nodes[-1, : 2 * sets.size], FAINT)
         board.keep(sets.marks(self.plane, "other data"), drawn.hanging(sets.size), before)
         board.step(
-            "CJLW's weights need the points in advance, and stretch more as those grow in number. But a search has "
-            f"many sets, and unknown queries. How should this tree be weighted?{sets.told}"
+            "We want to search many sets by EMD. CJLW's weights must know all points in advance, and the more there "
+            f"are, the more they stretch. How can a tree be weighted for a query it has not seen?{sets.told}"
         )
         board.chapter("Sample")
         board.drop(before)
@@ -127,10 +127,10 @@ class Story:
         board.cover(self.plane)
         board.step(
             (
-                "Ω says nothing about any other cell. Its edge falls back on AIK's weight, λ × side, with λ = 2 in the "
-                "plane. So every point has a place, even one that arrives later."
+                "An edge with none of Ω below it falls back on AIK's weight, λ × side, with λ = 2 in the "
+                "plane. This hybrid is a SampleTree: it takes any point, even a later one."
                 if self.tree.factor
-                else "Ω says nothing about any other cell, and with no fallback its edge weighs 0."
+                else "An edge with none of Ω below it needs a fallback. With the switch on, it weighs 0."
             )
             + (
                 f" Here {counted(len(rest), 'edge is', 'edges are')} of this kind."
@@ -177,9 +177,9 @@ class Story:
                 between,
                 BETWEEN,
                 "in between",
-                f"Between lie cells wider than the pair but without Ω: {len(between)} here. Each may cut the pair, and "
-                "then overcharges. Sides double, so expect about log₂(distance to Ω ÷ distance to the partner) of them"
-                + (f", which is {number(max(np.log2(ratio(reach, gap)), 0), 2)}." if gap and reach else "."),
+                f"In between are cells wider than the pair but without Ω: {len(between)} here. Each may cut the "
+                "pair and overcharge it. Sides double, so expect about log₂(distance to Ω ÷ distance to the partner) "
+                "of them" + (f", which is {number(max(np.log2(ratio(reach, gap)), 0), 2)}." if gap and reach else "."),
             ),
         ]
         shown = [
@@ -200,17 +200,19 @@ class Story:
         tightest = float(stretch.min()) if true.any() else 1.0
         means_hold = np.allclose(weights[drawn.in_omega], self.plain_means(true)[drawn.in_omega], ROUNDING, 0)
         holds = tightest >= 1 - ROUNDING and means_hold
+        outcome = "found" if search.is_hit else "missed"
+        shrunk = ": the tree shrinks their distance" * (tightest < 1 - ROUNDING)
         self.board.stage(self.plane, drawn.panel)
         self.board.check(
             Check(
-                "No distance shrinks, and the search finds the nearest set.",
-                f"stretch ≥ 1; EMD {number(search.least)}",
-                f"least {number(tightest)}; EMD {number(search.distance)}" + "; a wrong weight" * (not means_hold),
+                "No distance shrinks, and the search finds the nearest digit.",
+                "stretch ≥ 1, digit found",
+                f"stretch {number(tightest)}, digit {outcome}" if means_hold else "a weight is wrong",
                 holds and search.is_hit,
             ),
             f"Back to the tree. Of all pairs among A, B and Ω, {listed(run.names, drawn.rows[pair])} are stretched "
-            f"least, by a factor of {number(tightest)}. Ω's weights {'equal' if means_hold else 'differ from'} the "
-            f"means over all pairs, and the search {'found' if search.is_hit else 'missed'} the nearest digit.",
+            f"least, by a factor of {number(tightest)}{shrunk}. Brute force {'confirms' if means_hold else 'refutes'} "
+            f"Ω's weights. The search {outcome} the nearest digit.",
             rings(self.plane, drawn.points[pair], BOUND).named("the least stretched pair"),
             drawn.lit(drawn.route(*pair), BOUND),
             guilty=[] if holds else crosses(self.plane, drawn.points[pair]),
@@ -245,8 +247,8 @@ def build(
     story.check(search)
     return story.board.finish(
         "A small sample lends its weights to points it has never seen. That improves search by EMD from a factor of "
-        "log² s to about log s. Two questions stay open: can a fast search reach a constant factor? Can a short "
-        "summary of each set, a sketch?",
+        "log² s to about log s. Still open: can a fast search reach a constant factor? (The usual kind of LSH cannot.) "
+        "And can short summaries of two sets give their EMD that closely?",
         story.drawn.lit(np.flatnonzero(story.drawn.in_omega), SAMPLED).named("weighted by Ω"),
         code=f"""
 from lso_viz.data.shapes import digit_sets
@@ -287,10 +289,10 @@ LESSON = Lesson(
     ],
     settings=[
         Number("omega", "Size of Ω", "How many points to sample, if there are that many.", 8, low=1, high=200),
-        Place("handle", "A and B moved to", "Drag the handle in the zoomed-out plane."),
+        Place("handle", "Move A and B to", "Drag the handle in the zoomed-out plane."),
         Number("query", "Query digit", "Which unseen digit to search for.", 14, low=0, high=QUERIES - 1),
         SEED,
-        Switch("no_fallback", "No AIK weights", "In the drawn tree, edges without Ω weigh nothing.", breaks=True),
+        Switch("no_fallback", "No fallback weights", "In the drawn tree, edges without Ω weigh nothing.", breaks=True),
     ],
     experiment=Experiment(
         "walk away from the sample",

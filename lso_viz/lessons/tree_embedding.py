@@ -37,7 +37,7 @@ from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import SEED, Choice, Switch
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
-from lso_viz.story.words import counted, number
+from lso_viz.story.words import number
 
 MOST_LEVEL_STEPS = 7
 MOST_SPOKES = 60
@@ -134,9 +134,9 @@ class Story:
         board.chapter("Weights")
         leftmost = drawn.nodes[1:, drawn.order[0]]
         board.step(
-            "Hang each point below its cell. Indyk's weight for an edge is d × the side of the cell below, with d = 2 "
-            "here: the farthest that two points in that cell can be apart. A point's own edge stands for all further "
-            "halvings.",
+            "Hang each point below its cell. Now each edge needs a length, its weight. Indyk takes the dimension, "
+            "d = 2, times the side of the cell below: the farthest that two points in that cell can be apart. A "
+            "point's own edge stands for all further halvings.",
             drawn.lit(leftmost).named("weights by level"),
             drawn.labels(leftmost, indyk[leftmost]),
             sets.links(self.plane, best, RESULT).named("the true optimum"),
@@ -145,7 +145,7 @@ class Story:
         worst = stretch >= stretch[pair] * (1 - ROUNDING)
         board.ask(
             Question(
-                "Which of the joined pairs does the tree stretch by the largest factor? Click one of its points.",
+                "Which joined pair has the longest path in the tree, for its true distance? Click one of its points.",
                 [*sets.rows_a[best.a[worst]].tolist(), *sets.rows_b[best.b[worst]].tolist()],
                 f"For their distance, {sets.names(i, j)} meet highest in the tree: a factor of "
                 f"{number(stretch[pair])}.",
@@ -169,9 +169,10 @@ class Story:
         starts, ends = (sets.points[each.ravel()] for each in np.meshgrid(below[:MOST_SPOKES], above[:MOST_SPOKES]))
         few = len(below) * len(above) <= MOST_SPOKES
         board.step(
-            f"CJLW's weights look at the data instead. This edge gets the mean distance from the "
-            f"{counted(len(below), 'point')} in the cell below it to the {len(above):,} in the cell above: "
-            f"{run.length(cjlw[node])}, where Indyk charges {run.length(indyk[node])}.",
+            "Chen, Jayaram, Levi and Waingarten (CJLW) look at the data instead. This edge gets the mean distance "
+            f"from the {f'{len(below):,} points' if len(below) > 1 else 'point'} in the cell below it to the "
+            f"{len(above):,} in the cell above: {run.length(cjlw[node])}, where Indyk charges "
+            f"{run.length(indyk[node])}.",
             drawn.outlines([node], CHANGE, 2.5, wash(CHANGE)).named("the cell below"),
             self.plane.segments(starts, ends, wash(INK, 0.45), 1.2).named("distances averaged") if few else [],
             drawn.lit([node]),
@@ -211,7 +212,7 @@ class Story:
             elif number_done:
                 why = "Points that found no partner climb on."
             else:
-                why = "A node pairs off all the A and B below it that it can: sending both higher would only add edges."
+                why = "Work upward. Each node pairs off all the A and B below it that it can: going higher adds edges."
             board.step(
                 f"{why} {where}, {who}, for {run.length(self.paid[now].sum())} by {NAMES[self.chosen]}'s weights."
                 + total * bool(batch[-1] == levels[-1]),
@@ -276,9 +277,9 @@ class Story:
         board.chapter("Flowtree")
         board.stage(self.plane, costs.panel)
         board.step(
-            f"Flowtree keeps the tree's pairs, but pays their true distances: {run.length(matching.cost)}, against an "
-            f"EMD of {run.length(best.cost)}. It is a real matching, so it is never below EMD. It errs only where a "
-            "cut gave a point the wrong partner.",
+            "A closer estimate, called Flowtree, keeps the tree's pairs but pays their true distances: "
+            f"{run.length(matching.cost)}, against an EMD of {run.length(best.cost)}. It is a real matching, so it is "
+            "never below EMD. It errs only where a cut gave a point the wrong partner.",
             pairs,
             sets.links(self.plane, best, wash(RESULT, 0.6), below=True).raised(-1).named("the true optimum"),
             [
@@ -305,14 +306,17 @@ class Story:
         self.board.stage(self.plane, drawn.panel)
         self.board.check(
             Check(
-                "Matching and vectors give the tree's optimum. No distance shrinks.",
-                f"{number(least)} twice; stretch ≥ 1",
-                f"{number(self.paid.sum())}, {number(gap)}; least {number(tightest)}",
+                "Matching and vectors both give the tree's least cost. No distance shrinks.",
+                f"cost {number(least)}, stretch ≥ 1",
+                f"cost {number(max(self.paid.sum(), gap, key=lambda cost: abs(cost - least)))}, "
+                f"stretch {number(tightest)}",
                 agree and tightest >= 1 - ROUNDING,
             ),
-            f"An assignment solver, given all the path lengths, finds {run.length(least)}. Our matching costs "
+            f"An exact solver, given all path lengths, finds a least cost of {run.length(least)}. Our matching costs "
             f"{run.length(self.paid.sum())}, and the vectors are {run.length(gap)} apart. The least stretched pair, "
-            f"{sets.names(i, j)}, has a factor of {number(tightest)}.",
+            f"{sets.names(i, j)}, has a factor of {number(tightest)}."
+            + " The crossed pair passed up a partner lower in the tree."
+            * bool(wasteful.any()),
             rings(self.plane, [sets.a[i], sets.b[j]], BOUND).named("the least stretched pair"),
             drawn.lit(drawn.route(i, sets.size + j), BOUND),
             guilty=[crosses(self.plane, guilty), self.plane.path(guilty, FAULT, 2).raised(6)],
@@ -371,7 +375,11 @@ LESSON = Lesson(
             options={"indyk": "Indyk", "cjlw": "CJLW"},
         ),
         Choice(
-            "dimension", "Dimension", "Of the random points in the steps on higher dimensions.", 64, options=DIMENSIONS
+            "dimension",
+            "Dimension",
+            "Only for the random points of the chapter Higher dimensions.",
+            64,
+            options=DIMENSIONS,
         ),
         SEED,
         Switch("ignore_cells", "Match without the cells", "Pair the points in the order of their rows.", breaks=True),

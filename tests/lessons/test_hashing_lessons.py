@@ -12,6 +12,7 @@ from lso_viz.figures.cuts import Cuts
 from lso_viz.figures.panel import Panel
 from lso_viz.figures.sheet import sheet
 from lso_viz.figures.trie import TrieDrawing
+from lso_viz.lessons._hashing_cost import exponent
 from lso_viz.scenes.catalog import find_lesson
 from tests.lessons.test_every_lesson import assert_playable
 
@@ -118,7 +119,7 @@ def test_a_drawn_trie_joins_each_node_to_its_parent():
         TextTable(["the same line"] * 40),
         np.arange(6.0)[:, None] ** 2,
         np.random.default_rng(0).normal(size=(30, 500)),
-        np.random.default_rng(0).normal(size=(9, 3)) * 1e-200,
+        np.vstack([np.random.default_rng(0).normal(size=(8, 3)) * 1e-200, np.full(3, 1e-149)]),
     ],
     ids=["odd lines", "equal lines", "one coordinate", "many coordinates", "tiny"],
 )
@@ -139,3 +140,20 @@ def test_long_names_fit_in_the_narration(name, metric):
 def test_a_point_without_a_direction_is_named(name):
     with pytest.raises(lso_viz.InputError, match="b is at the origin"):
         lso_viz.lesson(name, [[1, 2], [0, 0], [3, 1]], metric="cosine")
+
+
+@pytest.mark.parametrize(
+    ("data", "contrast", "rho"),
+    [(np.eye(16), "1", "1"), (np.ones((4, 2)), "1", "1"), (np.eye(3)[[0, 0, 1]], "∞", None)],
+)
+def test_the_cost_is_told_even_without_contrast_or_with_no_end_of_it(data, contrast, rho):
+    walkthrough = lso_viz.lesson("lsh-trie", data, k=1)
+    assert_playable(walkthrough)
+    spread, theorem = (step.narration for step in walkthrough.steps if step.chapter == "The cost")
+    assert f"the contrast, here {contrast}." in spread
+    assert rho is None or f"ρ = {rho}," in theorem
+
+
+def test_rho_is_the_ratio_of_the_logarithms():
+    assert exponent(0.5, 0.125) == pytest.approx(1 / 3)
+    assert (exponent(1, 0.5), exponent(0.5, 0), exponent(0.4, 0.5)) == (0, 0, 1)
