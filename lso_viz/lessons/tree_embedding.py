@@ -315,7 +315,7 @@ class Story:
             f"An exact solver, given all path lengths, finds a least cost of {run.length(least)}. Our matching costs "
             f"{run.length(self.paid.sum())}, and the vectors are {run.length(gap)} apart. The least stretched pair, "
             f"{sets.names(i, j)}, has a factor of {number(tightest)}."
-            + " The crossed pair passed up a partner lower in the tree."
+            + " The crossed pair skipped a partner below."
             * bool(wasteful.any()),
             rings(self.plane, [sets.a[i], sets.b[j]], BOUND).named("the least stretched pair"),
             drawn.lit(drawn.route(i, sets.size + j), BOUND),
