@@ -58,7 +58,7 @@ def query_everywhere(run: Run, progress: Progress) -> list[Plot]:
             f"Over {len(queries)} random queries, the worst answer is {times(worst[0])} as far as the nearest point at "
             f"g = 2, and {times(worst[-1])} at g = {grids[-1]}. The bound must cover every query on every set of "
             "points, so it lies far above.",
-            axis("cells per axis, g", type="log", tickvals=grids),
+            axis("subcells per axis, g", type="log", tickvals=grids),
             axis("distance found ÷ nearest"),
             [
                 Series("worst query", grids, worst),
@@ -79,7 +79,7 @@ def refine_the_spanner(run: Run, progress: Progress) -> list[Plot]:
         shares.append(100 * len(edges) / math.comb(len(points), 2))
         progress(done / len(grids))
     eps = np.array([proven_eps(grid, 2) for grid in grids])
-    across, small = axis("cells per axis, g", type="log", tickvals=grids.tolist()), eps < 1 / 2
+    across, small = axis("subcells per axis, g", type="log", tickvals=grids.tolist()), eps < 1 / 2
     first = int(small.argmax())
     return [
         Plot(

@@ -112,12 +112,14 @@ class PairView:
         ]
 
     def subcell_numbers(self) -> Layer:
-        """The numbers of the subcells, or on a fine grid of a few, wherever no point is in the way."""
+        """The numbers of the subcells, or on a fine grid of a few, wherever no point or name is in the way."""
         grid = self.family.grid
         children = np.arange(grid**2) if grid <= 8 else np.arange(0, grid**2, grid * grid // 8)
         centers = self.corners(children) + self.fine_side / 2
-        points = self.run.points[in_view(self.zoom, self.run.points)]
-        free = np.abs(centers[:, None] - points).max(axis=2).min(axis=1, initial=np.inf) > self.cell.side / 13
+        rows = in_view(self.zoom, self.run.points)
+        # A long name reaches farther sideways.
+        reach = np.array([(max(1, len(self.run.names[row]) / 2), 1) for row in rows]) * self.cell.side / 13
+        free = (np.abs(centers[:, None] - self.run.points[rows]) > reach).any(axis=2).all(axis=1)
         return self.zoom.text(centers[free], children[free], STRUCTURE, 14)
 
     def walecki_path(self) -> list[Layer]:

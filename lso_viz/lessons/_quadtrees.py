@@ -39,8 +39,8 @@ LATTICE = example("lattice", "A lattice")
 CITIES = Preset("cities", "300 European cities", cities)
 
 
-P = Pick("p", "Point p", "One of the two points to follow. Click a point to choose it.")
-Q = Pick("q", "Point q", "The other point to follow.")
+P = Pick("p", "p", "One of the two points to follow. Click a point to choose it.")
+Q = Pick("q", "q", "The other point to follow.")
 NO_SHIFTS = Switch("no_shifts", "No shifts", "Use the unshifted quadtree alone.", breaks=True)
 EVEN_SHIFTS = Switch("even_shifts", "Four shifts", "Shift by quarters instead of thirds.", breaks=True)
 ONE_TREE = Switch("one_tree", "One ε-quadtree", "Keep tree 0 and drop the others.", breaks=True)
@@ -49,7 +49,7 @@ ONE_PATH = Switch("one_path", "One path", "Keep path 0 and drop the others.", br
 
 def grid_setting(*options: int, default: int = 2) -> Choice:
     about = "A cell splits into g × g subcells. A finer grid is more accurate, and takes more trees and orderings."
-    return Choice("grid", "Cells per axis, g", about, default, options=options)
+    return Choice("grid", "Grid, g", about, default, options=options)
 
 
 def shifts_in_use(no_shifts: bool, even_shifts: bool) -> int:

@@ -286,12 +286,12 @@ class Story:
         self.board.check(
             Check(
                 f"The scan's {self.kind} is nearly the closest, also after updates.",
-                f"{formula}{times(bound)} the least distance",
+                f"≤ {times(bound)} the least distance",
                 times(found) + (" the least distance" if updates_hold else ", but an update went wrong"),
                 passed and updates_hold,
             ),
             f"Checked without orderings, the closest {self.kind} is {self.said(truth)}. The scan's is {times(found)} "
-            f"that, and the bound at g = {self.family.grid} is {times(bound)}. "
+            f"that, and the bound at g = {self.family.grid} is {formula}{times(bound)}. "
             + ("" if passed else "It is broken: every ordering in use has a boundary between those two. ")
             + "Exactness is proven from g = 16 on, where ε < 1." * (self.red is None and passed),
             self.marked(self.best, RESULT, "the answer"),

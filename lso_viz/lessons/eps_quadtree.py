@@ -280,7 +280,7 @@ def refine_the_grid(run: Run, progress: Progress) -> list[Plot]:
         fullest.append(int(np.bincount(tree.parent[1:], minlength=1).max()))
         progress(stride / len(strides))
     grids, depth = 2**strides, Quadtree(run.points, run.root).depth
-    across = axis("cells per axis, g", type="log", tickvals=grids.tolist())
+    across = axis("subcells per axis, g", type="log", tickvals=grids.tolist())
     return [
         Plot(
             f"The ordinary tree has depth {depth}. Each split of an ε-quadtree goes down log₂ g of its levels.",

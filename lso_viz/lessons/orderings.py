@@ -171,7 +171,8 @@ class Story:
         board.cover(view.zoom)
         board.chapter("How small is ε?")
         board.step(
-            f"That ratio, for the worst possible pair, is the locality ε. A cell's side is at most 6{PQ}, a subcell's "
+            f"The locality ε bounds a subcell's diagonal ÷ {PQ} for all pairs. The cell's side is at most 6{PQ}, "
+            f"a subcell's "
             f"is g = {self.family.grid} times less, and its diagonal √2 times more. So ε\u00a0=\u00a06√2/g = 8.49/g = "
             f"{number(self.eps)}. "
             + (
@@ -220,7 +221,7 @@ class Story:
         self.board.stage(view.plane, view.zoom, view.strip.panel)
         self.board.check(
             Check(
-                f"In one ordering, each point between p and q is within ε{PQ} of p or q.",
+                f"In the proof's order, any point between p and q is within ε{PQ} of p or q.",
                 f"ε ≤ {number(self.eps)}",
                 f"ε = {number(eps, 2)}, on {pairs}",
                 passed,
@@ -295,7 +296,7 @@ def refine_the_grid(run: Run, progress: Progress) -> list[Plot]:
         measured.append(float(measured_eps(family, i, j)[0].max()))
         sizes.append(family.size)
         progress(done / len(grids))
-    across = axis("cells per axis, g", type="log", tickvals=grids.tolist())
+    across = axis("subcells per axis, g", type="log", tickvals=grids.tolist())
     return [
         Plot(
             f"The worst ε on {'all' if tested_all else 'a sample of'} {len(i):,} pairs. It is "
@@ -334,7 +335,7 @@ LESSON = Lesson(
         grid_setting(2, 4, 8, 16, 32, default=8),
         P,
         Q,
-        Switch("worst", "Follow the worst pair", "Follow the pair with the largest measured ε instead of p and q."),
+        Switch("worst", "Follow the worst pair instead of p and q", "The one with the largest measured ε."),
         Pick("ordering", "Browse ordering", "The ordering shown in the step “The whole family”.", kind="ordering"),
         NO_SHIFTS,
         EVEN_SHIFTS,

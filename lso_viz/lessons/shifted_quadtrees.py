@@ -329,8 +329,8 @@ def shrink_the_gap(run: Run, progress: Progress) -> list[Plot]:
     one, four, three = (np.max(each.y) for each in series)
     return [
         Plot(
-            f"With three grids the worst ratio here is {number(three)}, however small the gap. With one grid it grows "
-            f"to {number(one)}, and with four to {number(four)}: the curves for one and four lie on top of each other.",
+            f"With three grids the ratio never passes {number(three)} here, however small the gap. With one grid it "
+            f"grows to {number(one)}, and with four to {number(four)}: those two curves lie on top of each other.",
             axis("root's side ÷ gap", type="log", dtick=1),
             axis("best cell's side ÷ gap", type="log", dtick=1),
             [*series, Series("bound for 3 grids", 1 / gaps, np.full(len(gaps), 6), True)],
