@@ -32,7 +32,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[dev]")
         return subprocess.call(
-            [PYTHON, "-m", "pytest", "-n", "auto", "--install-browser", *arguments[1:]], cwd=CHECKOUT
+            [PYTHON, "-m", "pytest", "-nauto", "--dist=worksteal", "--install-browser", *arguments[1:]], cwd=CHECKOUT
         )
     install("[export]")
     return subprocess.call([PYTHON, "-m", "lso_viz.cli", *arguments])

@@ -2,7 +2,8 @@
 
     python -m benchmarks.player [LESSON ...]
 
-Each time runs from the event to the end of the frame that paints its result.
+Each time runs from the event to the end of the frame that paints its result. Opening is timed for the first
+lesson named. The player goes through all steps, and the peer through eight spread evenly over them.
 """
 
 import statistics
@@ -21,6 +22,7 @@ from tests.browser.driver import Reader, find_browser, serving
 
 PEER = [sys.executable, "-m", "streamlit", "run", "benchmarks/rerun_peer.py", "--server.port"]
 LARGE = 2000
+PICTURES = 8
 VIEWPORT = {"width": 1366, "height": 768}
 
 # A message posted from an animation frame arrives once that frame is painted.
@@ -82,23 +84,23 @@ def edit_time(reader, adds):
     """Adding or removing a point where that is possible, or else changing a setting, in the middle of the lesson."""
     reader.slider.fill(str(reader.steps // 2))
     times = []
-    for number, (x, y) in enumerate(np.random.default_rng(0).uniform(0.15, 0.9, (14, 2))):
+    for number, (x, y) in enumerate(np.random.default_rng(0).uniform(0.15, 0.9, (7, 2))):
         reader.settle()
         times.append(reader.page.evaluate(TIMED % OUR_EDIT, {"x": x, "y": y, "odd": number % 2, "adds": adds}))
     return statistics.median(filter(None, times))
 
 
-def measure(reader, peer_url, name, file):
+def measure(reader, peer_url, name, file, opening):
     page, what = reader.page, f"{name}, {f'{LARGE:,} points' if file else 'default'}"
-    peer_page = f"{peer_url}/?lesson={name}&file={file or ''}"
-    if not file:
+    peer_page = f"{peer_url}/?lesson={name}&pictures={PICTURES}&file={file or ''}"
+    if opening and not file:
         ours, peers = (opening_times(page.context.browser, url) for url in (f"{reader.url}/{name}", peer_page))
         report(f"Open {name}, first visit", ours[0], peers[0], "one-chart page", 1)
         report(f"Open {name}, browser cache full", ours[1], peers[1], "one-chart page", 1)
     page.goto(peer_page)
     page.wait_for_selector(".js-plotly-plot .main-svg")
     steps = len(lso_viz.lesson(name, file and lso_viz.read_points(file)).steps)
-    rerun = statistics.median(page.evaluate(TIMED % PEER_STEP) for _ in range(steps - 1))
+    rerun = statistics.median(page.evaluate(TIMED % PEER_STEP) for _ in range(PICTURES - 1))
     reader.open(name)
     if file:
         page.locator("input[type=file]").first.set_input_files(file)
@@ -124,7 +126,7 @@ def main(names):
             lesson = find_lesson(name)
             for data in [None, file] if lesson.takes and lesson.most >= LARGE else [None]:
                 page = browser.new_page(viewport=VIEWPORT)
-                measure(Reader(page, url), peer_url, name, data)
+                measure(Reader(page, url), peer_url, name, data, opening=name == names[0])
                 page.close()
 
 

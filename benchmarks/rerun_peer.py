@@ -3,15 +3,16 @@
 The figures are built once and cached, so a rerun does no more than send and draw one.
 """
 
+import numpy as np
 import streamlit as st
 
 import lso_viz
 
 
 @st.cache_resource
-def figures(name, path):
+def figures(name, path, count):
     walkthrough = lso_viz.lesson(name, lso_viz.read_points(path) if path else None)
-    return [walkthrough.figure(step) for step in range(len(walkthrough.steps))]
+    return [walkthrough.figure(step) for step in np.linspace(0, len(walkthrough.steps) - 1, count, dtype=int)]
 
 
 @st.fragment
@@ -22,4 +23,4 @@ def stepper(pictures):
 
 
 st.set_page_config(layout="wide")
-stepper(figures(st.query_params["lesson"], st.query_params.get("file")))
+stepper(figures(st.query_params["lesson"], st.query_params.get("file"), int(st.query_params["pictures"])))

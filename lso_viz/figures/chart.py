@@ -11,7 +11,9 @@ from lso_viz.figures.panel import STAGE_HEIGHT, Panel, as_plain_text
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
     """Plotly settings for a visible axis. `options` are more of them, such as `type="log"`."""
-    return {"title": {"text": as_plain_text(title), "standoff": 6}, "gridcolor": FAINT + "80", **options}
+    label = {"text": as_plain_text(title), "standoff": 6}
+    # On a logarithmic axis Plotly would label 20 and 50 as "2" and "5".
+    return {"title": label, "gridcolor": FAINT + "80", "minorloglabels": "complete", **options}
 
 
 def chart(

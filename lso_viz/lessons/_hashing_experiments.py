@@ -156,7 +156,7 @@ def _work_against_contrast(rng: np.random.Generator, count: int = 400) -> Plot:
     return Plot(
         f"{count} {ABOUT_PLANTED}. At contrast {number(contrasts[0])} the climb makes {work[0] / pairs:.0%} of brute "
         f"force's comparisons, and at {number(contrasts[-1])} it makes {work[-1] / pairs:.2%}.",
-        axis("contrast: mean distance over the k-th smallest", type="log", minorloglabels="complete"),
+        axis("contrast: mean distance over the k-th smallest", type="log"),
         axis("comparisons", type="log", dtick=1),
         [Series("the climb", contrasts, work), Series("brute force", contrasts, [pairs] * len(work), theory=True)],
     )

@@ -7,26 +7,37 @@ from tests.browser.driver import Reader, find_browser, serving
 
 
 @pytest.fixture(scope="session")
-def browser(pytestconfig):
+def launcher(pytestconfig):
     sync_api = pytest.importorskip("playwright.sync_api", reason="The browser tests need Playwright.")
     with sync_api.sync_playwright() as playwright:
         if not find_browser(playwright) and pytestconfig.getoption("--install-browser"):
             subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)
         if not (path := find_browser(playwright)):
             pytest.skip("The browser tests need Chrome or Chromium, on PATH or in BROWSER_PATH.")
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium, {"executable_path": path, "args": ["--disable-gpu"]}
 
 
 @pytest.fixture(scope="session")
-def url(browser):
+def browser(launcher):
+    chromium, options = launcher
+    return chromium.launch(**options)
+
+
+@pytest.fixture(scope="session")
+def url(launcher):
     with serving() as address:
         yield address
 
 
 @pytest.fixture(scope="session")
-def context(browser):
-    """Shared, for its cache of scripts. Each page still has its own session and tab storage."""
-    return browser.new_context(viewport={"width": 1366, "height": 768})
+def context(launcher, tmp_path_factory):
+    """Shared and on disk, since a cache of compiled scripts halves the time to open a page.
+
+    Each page still has its own session and tab storage.
+    """
+    chromium, options = launcher
+    profile = tmp_path_factory.mktemp("profile")
+    return chromium.launch_persistent_context(profile, viewport={"width": 1366, "height": 768}, **options)
 
 
 @pytest.fixture

@@ -64,7 +64,8 @@ class Reader:
 
     def settle(self):
         """Waits until no edit is under way and the steps ahead are drawn."""
-        self.page.wait_for_selector(".player:not([aria-busy=true]) .stage[data-ready=true]")
+        ready = ".player:not([aria-busy=true]) .stage[data-ready=true]"
+        self.page.wait_for_function("(ready) => document.querySelector(ready)", arg=ready)
         return self
 
     def press(self, *keys):
