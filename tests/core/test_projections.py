@@ -88,3 +88,11 @@ def test_the_lemmas_dimension_keeps_all_pairs_and_never_helps_the_digits():
 def test_bad_input_is_refused_by_its_cause(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("k", [1, 5, 90])
+def test_of_many_copies_the_lowest_rows_are_the_neighbors(k):
+    rng = np.random.default_rng(k)
+    points, queries = rng.integers(3, size=(2000, 2)), rng.integers(6, size=(150, 2)) / 2
+    expected = np.argsort(cdist(queries, points), kind="stable")[:, :k]
+    assert (nearest_neighbors(points, queries, k)[1] == expected).all()

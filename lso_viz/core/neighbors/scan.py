@@ -33,6 +33,11 @@ def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tupl
     pending = np.arange(len(queries))
     if dimension <= MOST_TREE_DIMENSIONS and min(len(queries), count - k) >= FEWEST_FOR_A_TREE:
         pending = _fill_from_tree(points, queries, distances, rows)
+        # Long ties mostly come from repeated points, of which no answer needs more than k copies.
+        if len(pending) and len(kept := _first_copies(points, k)) < count:
+            distances[pending], found = nearest_neighbors(points[kept], queries[pending], k)
+            rows[pending] = kept[found]
+            return distances, rows
     center = points.mean(axis=0)
     centered = points - center
     squares = np.einsum("ij,ij->i", centered, centered)
@@ -45,6 +50,13 @@ def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tupl
         best = order[np.flatnonzero(np.diff(query, prepend=-1))[:, None] + np.arange(k)]
         distances[block], rows[block] = exact[best], row[best]
     return distances, rows
+
+
+def _first_copies(points: Floats, most: int) -> Ints:
+    """The rows, ascending, without those that repeat a point already there `most` times."""
+    order = np.lexsort(points.T)
+    surplus = (points[order[most:]] == points[order[:-most]]).all(axis=1)
+    return np.delete(np.arange(len(points)), order[most:][surplus])
 
 
 def _fill_from_tree(points: Floats, queries: Floats, distances: Floats, rows: Ints) -> Ints:
