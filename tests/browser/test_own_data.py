@@ -98,11 +98,19 @@ def on_cell(reader, column, row):
     reader.page.locator(f"#glide-cell-{column}-{row}:focus").wait_for(state="attached")
 
 
+def caught_up(reader):
+    """The grid takes in what was typed a render later, and an Enter before that confirms the old value."""
+    reader.page.wait_for_timeout(300)
+    reader.page.evaluate("() => new Promise((done) => requestIdleCallback(() => requestAnimationFrame(done)))")
+
+
 def enter(reader, text):
     reader.press("Enter")
     reader.page.locator(".gdg-input:focus").wait_for()
+    caught_up(reader)
     reader.press("Control+a", *text)
     reader.page.wait_for_function(f"document.querySelector('.gdg-input').value === '{text}'")
+    caught_up(reader)
     reader.press("Enter")
 
 
