@@ -23,7 +23,9 @@ from lso_viz.figures.plane import (
 )
 from lso_viz.figures.strip import ABOVE_STRIP, Strip
 from lso_viz.figures.tree import TreeDrawing
-from lso_viz.lessons._quadtrees import CITIES, CLUSTERS, LATTICE, TWELVE, cell_names, near_pairs, tree_nodes
+from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE
+from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
+from lso_viz.lessons._orderings.pairs import near_pairs
 from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
 from lso_viz.story.settings import Choice, Switch
 from lso_viz.story.storyboard import Storyboard

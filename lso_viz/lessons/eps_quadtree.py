@@ -13,18 +13,11 @@ from lso_viz.figures.palette import CHANGE, FAULT, STRUCTURE, group_color
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings, squares, tinted_squares
 from lso_viz.figures.tree import TreeDrawing
-from lso_viz.lessons._quadtrees import (
-    CITIES,
-    CLUSTERS,
-    LATTICE,
-    ONE_TREE,
-    ORDERINGS_PAPER,
-    TWELVE,
-    cell_names,
-    grid_setting,
-    require_two_places,
-    tree_nodes,
-)
+from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE
+from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
+from lso_viz.lessons._orderings.pairs import require_two_places
+from lso_viz.lessons._orderings.settings import ONE_TREE, grid_setting
+from lso_viz.lessons._orderings.words import ORDERINGS_PAPER
 from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough

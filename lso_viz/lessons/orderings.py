@@ -15,27 +15,21 @@ from lso_viz.figures.plane import (
     squares,
     tinted_squares,
 )
-from lso_viz.lessons._ordering_pairs import PairView, pairs_to_test
-from lso_viz.lessons._quadtrees import (
-    CITIES,
-    CLUSTERS,
+from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, example
+from lso_viz.lessons._orderings.cells import shifted_tree_lines
+from lso_viz.lessons._orderings.pair_view import PairView, pairs_to_test
+from lso_viz.lessons._orderings.pairs import chosen_pair, with_roles
+from lso_viz.lessons._orderings.settings import (
     EVEN_SHIFTS,
-    LATTICE,
     NO_SHIFTS,
     ONE_PATH,
     ONE_TREE,
-    ORDERINGS_PAPER,
-    PQ,
     P,
     Q,
-    chosen_pair,
-    example,
     grid_setting,
-    shift_name,
-    shifted_tree_lines,
     shifts_in_use,
-    with_roles,
 )
+from lso_viz.lessons._orderings.words import ORDERINGS_PAPER, PQ, shift_name
 from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
 from lso_viz.story.settings import Pick, Switch
 from lso_viz.story.storyboard import Storyboard

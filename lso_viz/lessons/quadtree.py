@@ -10,16 +10,9 @@ from lso_viz.figures.chart import Plot, Series, axis
 from lso_viz.figures.palette import BOUND, CHANGE
 from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings, squares, tinted_squares
 from lso_viz.figures.tree import TreeDrawing
-from lso_viz.lessons._quadtrees import (
-    CITIES,
-    CLUSTERS,
-    LATTICE,
-    TWELVE,
-    cell_names,
-    closest_distinct_pair,
-    example,
-    tree_nodes,
-)
+from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE, example
+from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
+from lso_viz.lessons._orderings.pairs import closest_distinct_pair
 from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough

@@ -22,23 +22,11 @@ from lso_viz.figures.plane import (
     view_around,
 )
 from lso_viz.figures.strip import ABOVE_STRIP, Strip
-from lso_viz.lessons._quadtrees import (
-    CITIES,
-    CLUSTERS,
-    EVEN_SHIFTS,
-    LATTICE,
-    NO_SHIFTS,
-    P,
-    Q,
-    chosen_pair,
-    example,
-    near_pairs,
-    shift_name,
-    shifted_grid,
-    shifted_tree_lines,
-    shifts_in_use,
-    with_roles,
-)
+from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, example
+from lso_viz.lessons._orderings.cells import shifted_grid, shifted_tree_lines
+from lso_viz.lessons._orderings.pairs import chosen_pair, near_pairs, with_roles
+from lso_viz.lessons._orderings.settings import EVEN_SHIFTS, NO_SHIFTS, P, Q, shifts_in_use
+from lso_viz.lessons._orderings.words import shift_name
 from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
 from lso_viz.story.storyboard import Layers, Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough

@@ -15,7 +15,7 @@ from lso_viz.figures.palette import CHANGE, FAINT, FAULT, FIRST, RESULT, SECOND,
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses
 from lso_viz.figures.strip import Strip
-from lso_viz.lessons._quadtrees import ONE_PATH
+from lso_viz.lessons._orderings.settings import ONE_PATH
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Progress, Run
 from lso_viz.story.settings import Number, Pick
 from lso_viz.story.storyboard import Storyboard

@@ -6,7 +6,7 @@ import pytest
 import lso_viz
 from lso_viz.core import eps_quadtree, orderings, quadtree, shifts, traversal
 from lso_viz.lessons import walecki
-from lso_viz.lessons._quadtrees import ROOT
+from lso_viz.lessons._examples import ROOT
 
 
 def narration(name, **settings):

@@ -1,0 +1,1 @@
+"""What the lessons on quadtrees and orderings share."""

@@ -1,0 +1,144 @@
+"""The pairs that the orderings lesson tests, and the picture of one pair in its witness ordering."""
+
+import math
+
+import numpy as np
+
+from lso_viz.core.inputs import Floats, Ints, lengths
+from lso_viz.core.orderings import OrderingFamily
+from lso_viz.core.walecki import position_in_path
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, RESULT, SECOND, STRUCTURE, wash
+from lso_viz.figures.panel import Layer
+from lso_viz.figures.plane import data_points, grid_lines, in_view, plane, rings, role_mark, squares, tinted_squares
+from lso_viz.figures.strip import ABOVE_STRIP, Strip
+from lso_viz.lessons._orderings.pairs import near_pairs, require_two_places
+from lso_viz.lessons._orderings.words import shift_name
+from lso_viz.story.lesson import Run
+
+# Each tested pair may cost a sort of all the points.
+MOST_POINTS_SORTED = 150_000
+MOST_RINGS = 60
+
+
+def pairs_to_test(points: Floats) -> tuple[Ints, Ints, bool]:
+    """All pairs of distinct points, or else a sample that is half near pairs and half any; and which it is."""
+    require_two_places(points)
+    count, most = len(points), MOST_POINTS_SORTED // len(points)
+    if everyone := math.comb(count, 2) <= most:
+        i, j = np.triu_indices(count, 1)
+    else:
+        rng, near = np.random.default_rng(0), np.array(near_pairs(points, 8)[:2])
+        i, j = np.hstack([rng.choice(near, most // 2, axis=1), rng.integers(count, size=(2, most // 2))])
+    apart = (points[i] != points[j]).any(axis=1)
+    return i[apart], j[apart], everyone
+
+
+class PairView:
+    """The plane, the enlarged common cell and the strip for rows `p` and `q`."""
+
+    def __init__(self, run: Run, family: OrderingFamily, p: int, q: int, title: str) -> None:
+        self.run, self.family, self.pair = run, family, [p, q]
+        self.witness = witness = family.explain(p, q)
+        self.cell = family.shifted.cell(witness.ordering.shift, p, witness.side_bits)
+        self.distance = float(lengths(run.points[p] - run.points[q]))
+        self.fine_side = self.cell.side / family.grid
+        self.diagonal = self.fine_side * math.sqrt(2)
+        self.order = family.order(family.number(witness.ordering))
+        self.plane = plane(run.root, height=ABOVE_STRIP)
+        self.zoom = plane(self.cell, title, ABOVE_STRIP, editable=False)
+        self.panels = self.plane, self.zoom
+        coordinates = family.shifted.coordinates(witness.ordering.shift)[self.order]
+        fine = coordinates >> max(witness.side_bits - family.trees, 0)
+        # The places in the order of the points in p's subcell, and in q's.
+        self.places = [np.flatnonzero((fine == fine[self.order == row]).all(axis=1)) for row in self.pair]
+        shift, tree, path = witness.ordering
+        title = f"The order for {shift_name(shift, family.shifted.count)}, tree {tree}, path {path}"
+        self.strip, self.between = self.strip_of(self.order, title, np.concatenate(self.places))
+        self.is_confined = bool(np.isin(self.between, self.order[np.concatenate(self.places)]).all())
+
+    def ends(self, order: Ints) -> Ints:
+        return np.argsort(order)[self.pair]
+
+    def strip_of(self, order: Ints, title: str, also: Ints | None = None) -> tuple[Strip, Ints]:
+        """A strip that shows p, q and the places `also`; and the rows between p and q."""
+        first, last = np.sort(self.ends(order)).tolist()
+        shown = self.ends(order) if also is None else also
+        return Strip.around(int(shown.min()), int(shown.max()) + 1, len(order), title), order[first + 1 : last]
+
+    def points(self) -> list[list[Layer]]:
+        run = self.run
+        outline = squares(self.plane, run.root.low, run.root.side, color=FAINT)
+        return [[outline], *(data_points(panel, run.points, run.names, chosen=self.pair) for panel in self.panels)]
+
+    def filled(self, strip: Strip, order: Ints) -> list[Layer]:
+        """An order's strip, with the marks of p and q above their slots."""
+        marks = [
+            role_mark(strip.panel, strip.centers(at, 1.0), role)
+            for at, role in zip(self.ends(order), "pq", strict=True)
+        ]
+        return [*strip.filled(order, self.run.names), *marks]
+
+    def span(self, strip: Strip, order: Ints) -> list[Layer]:
+        first, last = np.sort(self.ends(order))
+        return [strip.spans(first + 1, last, None, CHANGE, 4, -0.08).raised(5)] if last > first + 1 else []
+
+    def ringed(self, rows: Ints, words: str, color: str = CHANGE) -> list[Layer]:
+        """Rings around some points, or where they are many, their dots in that color."""
+        layers = []
+        for panel in self.panels:
+            at = self.run.points[rows][in_view(panel, self.run.points[rows])]
+            many = panel.dots(at, color, 4, edge_width=0).raised()
+            layers.append((rings(panel, at, color, 18) if len(rows) <= MOST_RINGS else many).named(words))
+        return layers
+
+    def fine_grid(self, color: str) -> list[Layer]:
+        return [grid_lines(panel, self.cell.low, self.cell.side, self.family.grid, color, 1) for panel in self.panels]
+
+    def corners(self, children: Ints) -> Floats:
+        row, column = np.divmod(children, self.family.grid)
+        return np.asarray(self.cell.low + np.column_stack([column, row]) * self.fine_side)
+
+    def subcells(self) -> list[Layer]:
+        corners = self.corners(np.array(self.witness.children))
+        return [
+            tinted_squares(panel, corner, self.fine_side, color).linked("subcell", number).named(f"{role}'s subcell")
+            for panel in self.panels
+            for number, (corner, color, role) in enumerate(zip(corners, (FIRST, SECOND), "pq", strict=True))
+        ]
+
+    def subcell_intervals(self) -> list[Layer]:
+        return [
+            self.strip.tint(places[0], places[-1] + 1, color).linked("subcell", number)
+            for number, (places, color) in enumerate(zip(self.places, (FIRST, SECOND), strict=True))
+        ]
+
+    def subcell_numbers(self) -> Layer:
+        """The numbers of the subcells, or on a fine grid of a few, wherever no point or name is in the way."""
+        grid = self.family.grid
+        children = np.arange(grid**2) if grid <= 8 else np.arange(0, grid**2, grid * grid // 8)
+        centers = self.corners(children) + self.fine_side / 2
+        rows = in_view(self.zoom, self.run.points)
+        # A long name reaches farther sideways.
+        reach = np.array([(max(1, len(self.run.names[row]) / 2), 1) for row in rows]) * self.cell.side / 13
+        free = (np.abs(centers[:, None] - self.run.points[rows]) > reach).any(axis=2).all(axis=1)
+        return self.zoom.text(centers[free], children[free], STRUCTURE, 14)
+
+    def walecki_path(self) -> list[Layer]:
+        family, (a, b) = self.family, self.witness.children
+        path = np.argsort(position_in_path(np.arange(family.children), self.witness.ordering.path, family.children))
+        centers = self.corners(path) + self.fine_side / 2
+        first, last = np.flatnonzero(np.isin(path, (a, b)))
+        color = RESULT if last == first + 1 else FAULT
+        return [
+            self.zoom.path(centers, wash(STRUCTURE, min(0.45, 3 / family.grid)), 1).named("the path"),
+            self.zoom.path(centers[first : last + 1], color, 5 if color == RESULT else 1.5)
+            .raised(6)
+            .named(f"from {a} to {b}"),
+        ]
+
+    def discs(self, radius: float) -> list[Layer]:
+        ends = self.run.points[self.pair]
+        return [
+            panel.discs(ends, radius, wash(BOUND, 0.08), BOUND, 2, "dash").named("a subcell's diagonal")
+            for panel in self.panels
+        ]
