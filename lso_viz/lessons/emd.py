@@ -1,43 +1,31 @@
 """The reader matches two sets by hand, then sees greedy, the optimum, the earth move, and greedy's bad case."""
 
 import math
-from functools import cache
-from itertools import permutations
 
 import numpy as np
 
 from lso_viz.core.cells import Cube
-from lso_viz.core.inputs import Floats, Ints
-from lso_viz.core.transport import Matching, emd, emd_matching, greedy_bad_case, greedy_matching
+from lso_viz.core.inputs import Floats
+from lso_viz.core.transport import Matching, emd_matching, greedy_bad_case, greedy_matching
 from lso_viz.core.transport.matching import all_distances
 from lso_viz.data.tables import PointTable
-from lso_viz.figures.chart import Plot, Series, axis, chart
-from lso_viz.figures.matchings import MOST_IN_TABLE, CostBoard, links, set_marks, staircases
+from lso_viz.figures.matchings import MOST_IN_TABLE, CostBoard, staircases
 from lso_viz.figures.palette import BOUND, CHANGE, FAULT, INK, RESULT, SECOND, STRUCTURE, wash
-from lso_viz.figures.panel import STAGE_HEIGHT, Layer, Panel
+from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, dot_size, plane, rings
-from lso_viz.figures.ratio_rows import log_axis
 from lso_viz.lessons._quadtrees import CITIES, example
-from lso_viz.lessons._transport import (
-    LATTICES,
-    ROUNDING,
-    SIDE_WIDTH,
-    TWO_DIGITS,
-    UNEVEN_CLUSTERS,
-    TwoSets,
-    ratio,
-    two_sets_table,
-)
-from lso_viz.story.lesson import Experiment, Lesson, Preset, Progress, Run
+from lso_viz.lessons._transport.bad_case import grow_the_bad_case, race_greedy
+from lso_viz.lessons._transport.examples import LATTICES, TWO_DIGITS, UNEVEN_CLUSTERS, two_sets_table
+from lso_viz.lessons._transport.lower_bounds import MOST_BY_BRUTE_FORCE, least_by_brute_force, price_bound
+from lso_viz.lessons._transport.ratios import ROUNDING, ratio
+from lso_viz.lessons._transport.two_sets import SIDE_WIDTH, TwoSets
+from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import Selection, Switch
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, number
 
 MOST_GREEDY_STEPS = 8
-MOST_BY_BRUTE_FORCE = 7
-DOUBLINGS = 4
-BAD_RATIO = "(4/3) n⁰·⁵⁸⁵ − 1"
 
 PSEUDOCODE = (
     "cost(a, b) ← |Δx| + |Δy|",
@@ -208,44 +196,10 @@ class Story:
             return [earth(ends)]
         return [earth(end).arriving(*(start - end)) for start, end in zip(starts, ends, strict=True)]
 
-    def grow_the_bad_case(self) -> None:
-        self.board.chapter("Greedy's bad case")
-        counts = 2 ** np.arange(1, DOUBLINGS + 2)
-        ticks = axis("points, n", tickvals=counts[1:].tolist())
-        growth = chart("Greedy ÷ optimum", ticks, axis("", dtick=2), (0, 35), (0, 10), 330)
-        curve = np.linspace(2, counts[-1], 31)
-        self.board.keep(growth.path(np.column_stack([curve, bad_ratio(curve)]), BOUND, 2.5, "dash").named(BAD_RATIO))
-        seen = []
-        for doublings in range(1, DOUBLINGS + 1):
-            a, b = (np.pad(side, ((0, 0), (0, 1))) for side in greedy_bad_case(doublings))
-            greedy, best, span = greedy_matching(a, b), emd_matching(a, b), b.max()
-            seen.append((2 * len(a), greedy.cost / best.cost))
-            line = Panel(
-                f"{2 * len(a)} points on a line", 660, STAGE_HEIGHT, (-span / 30, span * 31 / 30), (-span / 4, span / 2)
-            )
-            paid = f"{number(greedy.cost)} against {number(best.cost)}, a ratio of {number(seen[-1][1], 4)}"
-            doubled = f"Double it again, to {2 * len(a)} points."
-            if doublings == 2:
-                doubled = "Put two copies side by side, with a gap a hair shorter than a copy."
-            self.board.stage(line, growth)
-            self.board.step(
-                "How bad can greedy get? Take two pairs, with a gap between them a hair shorter than a pair. Greedy "
-                f"jumps at the gap, which strands the two ends. It pays {paid}."
-                if doublings == 1
-                else f"{doubled} Greedy falls for all {len(a) - 1} gaps, and pays {paid}."
-                + " The ratio grows without limit, as n to the power 0.585." * (doublings == DOUBLINGS),
-                [set_marks(line, at, name, 17 - 2.5 * doublings) for at, name in ((a, "A"), (b, "B"))],
-                links(line, a[greedy.a], b[greedy.b], CHANGE, 2.5, bow=0.45).named("greedy's pairs"),
-                links(line, a[best.a], b[best.b], RESULT, 2.5, bow=-0.2 * doublings**1.5).named("the optimum"),
-                growth.dots(seen, [INK] * (doublings - 1) + [CHANGE], 12),
-                growth.text(seen, [f"{number(value, 4)} " for _, value in seen], position="top left"),
-                line=3,
-            )
-
     def check(self) -> None:
         run, sets, best = self.run, self.sets, self.best
         if sets.size <= MOST_BY_BRUTE_FORCE:
-            least = self.distances[np.arange(sets.size), _all_orders(sets.size)].sum(axis=1).min()
+            least = least_by_brute_force(self.distances)
             proof = f"Trying all {counted(math.factorial(sets.size), 'matching')} finds none below {run.length(least)}."
         else:
             least = price_bound(self.distances, best)
@@ -272,40 +226,13 @@ class Story:
         )
 
 
-@cache
-def _all_orders(size: int) -> Ints:
-    return np.array(list(permutations(range(size))))
-
-
-def price_bound(distances: Floats, matching: Matching) -> float:
-    """A lower bound on every matching's cost, by linear programming duality. It equals an optimal matching's cost.
-
-    Any rewards give a bound. Bellman and Ford's method finds those under which no pile prefers another hole.
-    """
-    detours = distances[matching.a] - matching.lengths[:, None]
-    rewards, lowered = np.zeros(len(distances)), np.arange(len(distances))
-    for _ in range(len(distances)):
-        if not len(lowered):
-            break
-        offered = (rewards[matching.b[lowered], None] + detours[lowered]).min(axis=0)
-        lowered = np.flatnonzero((offered < rewards - 1e-14 * matching.cost)[matching.b])
-        rewards = np.minimum(rewards, offered)
-    bound = (distances - rewards).min(axis=1).sum() + rewards.sum()
-    # For a matching that is not optimal the rewards never settle, and the bound without any may be better.
-    return float(max(bound, distances.min(axis=1).sum()))
-
-
-def bad_ratio(count: Floats) -> Floats:
-    return np.asarray(4 / 3 * count ** math.log2(1.5) - 1)
-
-
 def build(run: Run, clicks: tuple[int, ...], trust_greedy: bool) -> Walkthrough:
     story = Story(run, clicks, trust_greedy)
     story.open()
     story.be_greedy()
     story.optimize()
     story.move_the_earth()
-    story.grow_the_bad_case()
+    grow_the_bad_case(story.board)
     story.check()
     story.board.results["matching"] = story.sets.columns(story.best)
     return story.board.finish(
@@ -317,30 +244,6 @@ print("greedy:", lso_viz.greedy_matching(a, b).cost)
 print("EMD:", lso_viz.emd(a, b))
 """,
     )
-
-
-def race_greedy(run: Run, progress: Progress) -> list[Plot]:
-    rng, doublings = np.random.default_rng(0), range(1, 9)
-    counts, bad, random = 2.0 ** (np.array(doublings) + 1), [], []
-    for doubling in doublings:
-        cases = [greedy_bad_case(doubling), *rng.random((10, 2, 2**doubling, 2))]
-        worst, *others = (greedy_matching(a, b).cost / emd(a, b) for a, b in cases)
-        bad.append(worst)
-        random.append(float(np.mean(others)))
-        progress(doubling / len(doublings))
-    return [
-        Plot(
-            f"With {counts[-1]:.0f} points, greedy pays {number(bad[-1])} times the optimum in the bad case, but only "
-            f"{number(random[-1])} times on random points. Random tests would hardly reveal the flaw.",
-            axis("points, n", type="log", tickvals=counts.tolist()),
-            log_axis("greedy ÷ optimum", max(bad)),
-            [
-                Series("the bad case", counts, bad),
-                Series("random points in a square, mean of 10", counts, random),
-                Series(BAD_RATIO, counts, bad_ratio(counts), True),
-            ],
-        )
-    ]
 
 
 def _bad_case() -> PointTable:

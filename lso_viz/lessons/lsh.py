@@ -16,9 +16,9 @@ from lso_viz.figures.code_table import CodeTable
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, RESULT, SECOND, STRUCTURE
 from lso_viz.figures.panel import STAGE_HEIGHT, Layer
 from lso_viz.figures.plane import crosses, rings
-from lso_viz.lessons._hashing import METRIC, MOST_ITEMS, MOST_LISTED, Items, chance, notices, pair_ids, some_digits
-from lso_viz.lessons._hashing_experiments import shape_the_curve
-from lso_viz.lessons._hashing_families import (
+from lso_viz.lessons._hashing.curve_experiment import shape_the_curve
+from lso_viz.lessons._hashing.examples import notices, some_digits
+from lso_viz.lessons._hashing.families import (
     TRIALS,
     Family,
     HyperplaneFamily,
@@ -27,6 +27,8 @@ from lso_viz.lessons._hashing_families import (
     amplified,
     plausible_rates,
 )
+from lso_viz.lessons._hashing.items import METRIC, MOST_ITEMS, Items, chance
+from lso_viz.lessons._hashing.views import MOST_LISTED, pair_ids, view_of
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import SEED, Number, Switch
 from lso_viz.story.storyboard import Storyboard
@@ -79,7 +81,7 @@ class Story:
         self.rng = np.random.default_rng(seed)
         self.hashes = self.family.draw(length * tables, self.rng)
         self.symbols = self.as_used(self.family.symbols(self.hashes).reshape(-1, tables, length))
-        self.view = items.view(STAGE_HEIGHT)
+        self.view = view_of(items, STAGE_HEIGHT)
         self.cuts = self.view.cuts(self.hashes, self.family.origin, self.family.width)
         self.followed = [self.follow(self.near, FIRST, "near pair"), self.follow(self.far, SECOND, "far pair", "dot")]
         self.listing = self.view.items(self.rows)

@@ -13,10 +13,12 @@ from lso_viz.data.shipped import cities, shipped_points
 from lso_viz.data.tables import PointTable, TextTable
 from lso_viz.figures.palette import CHANGE, FAINT, FAULT, RESULT
 from lso_viz.figures.panel import STAGE_WIDTH, Layer
-from lso_viz.lessons._hashing import METRIC, MOST_ITEMS, Items, chance, notices, pair_ids, some_digits
-from lso_viz.lessons._hashing_cost import Cost
-from lso_viz.lessons._hashing_experiments import study_the_climb
-from lso_viz.lessons._hashing_trie_panels import PANEL_HEIGHT, Forest, Scoreboard
+from lso_viz.lessons._hashing.climb_experiment import study_the_climb
+from lso_viz.lessons._hashing.cost import Cost
+from lso_viz.lessons._hashing.examples import notices, some_digits
+from lso_viz.lessons._hashing.items import METRIC, MOST_ITEMS, Items, chance
+from lso_viz.lessons._hashing.trie_panels import PANEL_HEIGHT, Forest, Scoreboard
+from lso_viz.lessons._hashing.views import pair_ids, view_of
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import SEED, Choice, Number, Switch
 from lso_viz.story.storyboard import Layers, Storyboard
@@ -51,7 +53,7 @@ class Story:
             if early and visit.p is not None:
                 break
         self.k = climb.best.k
-        self.view = items.view(PANEL_HEIGHT)
+        self.view = view_of(items, PANEL_HEIGHT)
         self.forest = Forest(climb, run.names, STAGE_WIDTH - self.view.panel.width - 8)
         self.scores = Scoreboard(climb, run.names)
         self.overview = self.view.items(np.arange(len(items)))

@@ -15,21 +15,13 @@ from lso_viz.data.tables import PointTable
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, INK, RESULT, STRUCTURE
 from lso_viz.figures.plane import crosses, dot_size, plane, rings
 from lso_viz.lessons._quadtrees import CITIES, example
-from lso_viz.lessons._transport import (
-    DIGIT_ROOT,
-    EMD_PAPER,
-    LATTICES,
-    ROUNDING,
-    UNEVEN_CLUSTERS,
-    TwoSets,
-    ratio,
-    ratios,
-    two_sets_table,
-)
-from lso_viz.lessons._transport_distortion import MOST_A_SIDE, sample_rows, walk_away
-from lso_viz.lessons._transport_journey import Journey, omega_marks
-from lso_viz.lessons._transport_search import CANDIDATES, COLLECTION, QUERIES, DigitSearch
-from lso_viz.lessons._transport_tree import MOST_LABELED_LEVELS, DrawnTree
+from lso_viz.lessons._transport.digit_search import CANDIDATES, COLLECTION, QUERIES, DigitSearch
+from lso_viz.lessons._transport.distortion import MOST_TRAVELING, sample_rows, walk_away
+from lso_viz.lessons._transport.drawn_tree import MOST_LABELED_LEVELS, DrawnTree
+from lso_viz.lessons._transport.examples import DIGIT_ROOT, LATTICES, UNEVEN_CLUSTERS, two_sets_table
+from lso_viz.lessons._transport.journey import Journey, omega_marks
+from lso_viz.lessons._transport.ratios import ROUNDING, ratio, ratios
+from lso_viz.lessons._transport.two_sets import TwoSets
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import SEED, Number, Place, Switch
 from lso_viz.story.storyboard import Storyboard
@@ -52,7 +44,7 @@ PSEUDOCODE = (
 
 class Story:
     def __init__(self, run: Run, size: int, seed: int, no_fallback: bool) -> None:
-        self.run, self.board, self.sets = run, Storyboard(run, *PSEUDOCODE), TwoSets(run, MOST_A_SIDE)
+        self.run, self.board, self.sets = run, Storyboard(run, *PSEUDOCODE), TwoSets(run, MOST_TRAVELING)
         sets = self.sets
         self.sampled = sample_rows(sets, size, seed)
         self.omega = run.points[self.sampled]
@@ -277,7 +269,7 @@ LESSON = Lesson(
     statement=r"Among $n$ sets of $s$ points, a set within $\tilde O(\log s / \varepsilon)$ times the least EMD can be "
     r"found in about $n^\varepsilon$ time and $n^{1+\varepsilon}$ space. For vectors in $\ell_1$, those costs buy a "
     r"factor of $O(1/\varepsilon)$; the rest is the tree's stretch.",
-    paper=EMD_PAPER,
+    paper="Jayaram, Waingarten and Zhang, Data-Dependent LSH for the Earth Mover's Distance, 2024.",
     build=build,
     presets=[
         example("near-sample", "Two sets among others", "near_sample"),

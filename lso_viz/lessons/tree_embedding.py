@@ -14,25 +14,12 @@ from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, RES
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, grid_lines, plane, rings, squares
 from lso_viz.lessons._quadtrees import CITIES, example
-from lso_viz.lessons._transport import (
-    LATTICES,
-    ROUNDING,
-    SIDE_WIDTH,
-    TWO_DIGITS,
-    UNEVEN_CLUSTERS,
-    TwoSets,
-    ratio,
-    ratios,
-)
-from lso_viz.lessons._transport_stretch import (
-    DIMENSIONS,
-    NAMES,
-    compare_shifts,
-    raise_the_dimension,
-    shift_again_and_again,
-    tree_on,
-)
-from lso_viz.lessons._transport_tree import DrawnTree
+from lso_viz.lessons._transport.drawn_tree import DrawnTree
+from lso_viz.lessons._transport.examples import LATTICES, TWO_DIGITS, UNEVEN_CLUSTERS
+from lso_viz.lessons._transport.ratios import ROUNDING, ratio, ratios
+from lso_viz.lessons._transport.stretch import DIMENSIONS, NAMES, compare_shifts, raise_the_dimension, tree_on
+from lso_viz.lessons._transport.stretch_experiment import shift_again_and_again
+from lso_viz.lessons._transport.two_sets import SIDE_WIDTH, TwoSets
 from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import SEED, Choice, Switch
 from lso_viz.story.storyboard import Storyboard

@@ -12,7 +12,7 @@ from lso_viz.figures.cuts import Cuts
 from lso_viz.figures.panel import Panel
 from lso_viz.figures.sheet import sheet
 from lso_viz.figures.trie import TrieDrawing
-from lso_viz.lessons._hashing_cost import exponent
+from lso_viz.lessons._hashing.cost import exponent
 from lso_viz.scenes.catalog import find_lesson
 from tests.lessons.test_every_lesson import assert_playable
 

@@ -10,9 +10,9 @@ from lso_viz.core.transport import EmdIndex, TreeEmbedding, emd_matching, greedy
 from lso_viz.core.transport import embedding as embedding_module
 from lso_viz.core.transport import matching as matching_module
 from lso_viz.data.tables import PointTable
-from lso_viz.lessons._transport import TwoSets
-from lso_viz.lessons._transport_distortion import ManyShifts, sample_rows, wide_view
-from lso_viz.lessons.emd import price_bound
+from lso_viz.lessons._transport.distortion import ManyShifts, sample_rows, wide_view
+from lso_viz.lessons._transport.lower_bounds import price_bound
+from lso_viz.lessons._transport.two_sets import TwoSets
 from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.edits import Edit
 from lso_viz.scenes.scene import Scene

@@ -10,7 +10,7 @@ from lso_viz.figures.chart import axis, chart
 from lso_viz.figures.palette import BOUND, INK, RESULT, STRUCTURE, wash
 from lso_viz.figures.panel import STAGE_WIDTH, Layer, Panel
 from lso_viz.figures.sheet import spots
-from lso_viz.lessons._hashing import Items, chance
+from lso_viz.lessons._hashing.items import Items, chance
 from lso_viz.story.storyboard import Layers, Storyboard
 from lso_viz.story.words import number
 

@@ -14,11 +14,12 @@ from lso_viz.core.transport import TreeEmbedding, emd_matching
 from lso_viz.core.transport.grid import ShiftedGrid
 from lso_viz.core.transport.matching import l1_lengths, nearest_in
 from lso_viz.figures.chart import Plot, Series, axis
-from lso_viz.lessons._transport import TwoSets, ratio, ratios
+from lso_viz.lessons._transport.ratios import ratio, ratios
+from lso_viz.lessons._transport.two_sets import TwoSets
 from lso_viz.story.lesson import Progress, Run
 from lso_viz.story.words import number
 
-MOST_A_SIDE = 24
+MOST_TRAVELING = 24  # points a side
 WIDENING = 4  # of the view in which the sets travel
 REACH = (WIDENING - 1) / 2
 ROOT_SIDE = 4  # 2dΔ, with the view as the unit
@@ -75,7 +76,7 @@ class ManyShifts:
 
 
 def walk_away(run: Run, progress: Progress) -> list[Plot]:
-    sets, series = TwoSets(run, MOST_A_SIDE), []
+    sets, series = TwoSets(run, MOST_TRAVELING), []
     across = 40 if sets.size <= 6 else 16
     sizes = sorted({len(sample_rows(sets, size, 0)) for size in (2, run.settings["omega"], 200)})
     for done, size in enumerate(sizes, 1):

@@ -10,8 +10,8 @@ from lso_viz.figures.matchings import set_marks
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, INK, RESULT, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import plane, squares
-from lso_viz.lessons._transport import SIDE_WIDTH, TwoSets
-from lso_viz.lessons._transport_distortion import REACH, ManyShifts, wide_view
+from lso_viz.lessons._transport.distortion import REACH, ManyShifts, wide_view
+from lso_viz.lessons._transport.two_sets import SIDE_WIDTH, TwoSets
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Question
 from lso_viz.story.words import number

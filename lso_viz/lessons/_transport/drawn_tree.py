@@ -12,7 +12,7 @@ from lso_viz.figures.palette import CHANGE, FAINT, INK, STRUCTURE
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import shorten, squares
 from lso_viz.figures.tree import TreeDrawing
-from lso_viz.lessons._transport import SIDE_WIDTH
+from lso_viz.lessons._transport.two_sets import SIDE_WIDTH
 from lso_viz.story.lesson import Run
 from lso_viz.story.words import counted, number
 

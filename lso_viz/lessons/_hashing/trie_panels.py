@@ -9,7 +9,8 @@ from lso_viz.figures.palette import BOUND, CHANGE, FAINT, INK, RESULT, SHADE, ST
 from lso_viz.figures.panel import STAGE_HEIGHT, STAGE_WIDTH, TITLE_HEIGHT, Layer
 from lso_viz.figures.sheet import letters_in, sheet, spots
 from lso_viz.figures.trie import ITEM_DROP, TrieDrawing
-from lso_viz.lessons._hashing import chance, pair_ids
+from lso_viz.lessons._hashing.items import chance
+from lso_viz.lessons._hashing.views import pair_ids
 from lso_viz.story.words import number, superscript
 
 RULE_HEIGHT = 112

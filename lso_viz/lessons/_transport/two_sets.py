@@ -1,30 +1,23 @@
-"""What the lessons on Earth Mover's Distance share: examples, and the two sets that a table holds."""
+"""The two sets, A and B, that a table holds."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lso_viz.core.cells import Cube
-from lso_viz.core.inputs import Floats, Ints
+from lso_viz.core.inputs import Ints
 from lso_viz.core.transport import Matching
-from lso_viz.data.shapes import digit_sets
-from lso_viz.data.shipped import digits
 from lso_viz.data.tables import PointTable
 from lso_viz.figures.matchings import links, set_marks
 from lso_viz.figures.palette import FAINT, STRUCTURE
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import dot_size, point_labels
-from lso_viz.lessons._quadtrees import ROOT
-from lso_viz.story.lesson import Preset, Run
+from lso_viz.story.lesson import Run
 from lso_viz.story.words import counted, listed
 
 MOST_A_SIDE = 500
 MOST_LABELED = 13
 SIDE_WIDTH = 520
-ROUNDING = 1e-9
-
-EMD_PAPER = "Jayaram, Waingarten and Zhang, Data-Dependent LSH for the Earth Mover's Distance, 2024."
 
 
 class TwoSets:
@@ -90,46 +83,3 @@ def _index(rows: Ints) -> str:
     """Python that selects these rows."""
     step = int(rows[1] - rows[0]) if len(rows) > 1 else 1
     return f"{rows[0]}:{rows[-1] + 1}{f':{step}' * (step > 1)}" if (np.diff(rows) == step).all() else str(rows.tolist())
-
-
-def ratios(values: ArrayLike, true: ArrayLike) -> Floats:
-    """`values / true`, and 1 where the true value is 0."""
-    top, bottom = np.broadcast_arrays(np.asarray(values, dtype=np.float64), true)
-    with np.errstate(over="ignore"):
-        return np.asarray(np.minimum(np.divide(top, bottom, out=np.ones(top.shape), where=bottom > 0), 1e300))
-
-
-def ratio(value: float, true: float) -> float:
-    return float(ratios(value, true))
-
-
-def two_sets_table(a: Floats, b: Floats, note: str = "", more: Sequence[Floats] = ()) -> PointTable:
-    classes = ["A"] * len(a) + ["B"] * len(b) + ["others"] * sum(map(len, more))
-    return PointTable(np.vstack([a, b, *more]), classes=classes, note=note)
-
-
-def _two_digits() -> PointTable:
-    return two_sets_table(digit_sets()[0], digit_sets()[7], digits().note)
-
-
-def _lattices() -> PointTable:
-    lattice = 2 + 3.5 * np.indices((4, 4)).reshape(2, -1).T
-    return two_sets_table(lattice, lattice + np.array([2, 0.5]))
-
-
-def _clusters() -> PointTable:
-    """Three sunflower spirals, in which A and B have 8 and 4, 5 and 5, and 3 and 7 points."""
-    turns = np.arange(32)
-    place = np.concatenate([np.arange(12), np.arange(10), np.arange(10)])
-    centers = np.repeat([(4, 4), (12, 7), (5, 12.5)], (12, 10, 10), axis=0)
-    points = centers + 0.65 * np.sqrt(place + 0.5)[:, None] * np.column_stack(
-        [np.cos(2.4 * turns), np.sin(2.4 * turns)]
-    )
-    in_a = np.concatenate([place[:12] % 3 > 0, place[12:22] % 2 > 0, place[22:] % 4 == 0])
-    return two_sets_table(points[in_a].round(2), points[~in_a].round(2))
-
-
-DIGIT_ROOT = Cube((0.0, 0.0), 8.0)
-TWO_DIGITS = Preset("digits", "Handwritten 0 and 7", _two_digits, root=DIGIT_ROOT)
-LATTICES = Preset("lattices", "A lattice, moved", _lattices, root=ROOT)
-UNEVEN_CLUSTERS = Preset("clusters", "Uneven clusters", _clusters, root=ROOT)

@@ -1,133 +1,26 @@
-"""What the lessons on hashing share: their examples, and the three kinds of item they take."""
+"""The panel that shows the items: in the plane, as a list, or as images."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.spatial.distance import pdist
 
-from lso_viz.core.hashing import Cosine, Euclidean, Hyperplanes, Jaccard, Slabs
-from lso_viz.core.hashing.spaces import Space
-from lso_viz.core.inputs import Floats, InputError, Ints
-from lso_viz.data.shipped import DATASETS, digits
-from lso_viz.data.tables import PointTable, TextTable
+from lso_viz.core.hashing import Hyperplanes, Slabs
+from lso_viz.core.inputs import Floats, Ints
+from lso_viz.data.tables import TextTable
 from lso_viz.figures.cuts import Cuts
 from lso_viz.figures.images import image_frames, images
 from lso_viz.figures.palette import INK, STRUCTURE, wash
 from lso_viz.figures.panel import TITLE_HEIGHT, Layer, Panel
 from lso_viz.figures.plane import data_points, plane, shorten, view_around
 from lso_viz.figures.sheet import HEADING, letters_in, row_heights, sheet, spots
-from lso_viz.story.lesson import Run
-from lso_viz.story.settings import Choice
+from lso_viz.lessons._hashing.items import MOST_ITEMS, Items
 from lso_viz.story.words import counted, number
 
-MOST_ITEMS = 2000
 MOST_DRAWN_PAIRS = 400
 MOST_LISTED = 14
 LIST_WIDTH = 450
-
-METRIC = Choice(
-    "metric",
-    "Compare points by",
-    "Euclidean distance is hashed by slabs, cosine distance by hyperplanes. Lines of text always use Jaccard distance "
-    "between their sets of words, and MinHash.",
-    "euclidean",
-    options={"euclidean": "distance", "cosine": "angle"},
-)
-
-
-@cache
-def notices() -> TextTable:
-    return TextTable((DATASETS / "notices.txt").read_text(encoding="utf-8").splitlines())
-
-
-@cache
-def some_digits() -> PointTable:
-    return digits().take(np.arange(300))
-
-
-def words_of(line: str) -> set[str]:
-    return set(re.findall(r"\w+", line.lower()))
-
-
-def chance(p: float) -> str:
-    """A probability, with enough digits that it is not rounded to 1."""
-    return f"{p:.6f}".rstrip("0").rstrip(".") if p > 0.999 else number(p)
-
-
-class Items:
-    """A lesson's data, as the hash functions see it: `data` is an array of points or a list of sets."""
-
-    def __init__(self, run: Run, metric: str) -> None:
-        self.run = run
-        self.data: Any
-        if isinstance(run.table, TextTable):
-            self.data = [words_of(line) for line in run.table.lines]
-        else:
-            self.data = run.points
-        self.metric = "jaccard" if isinstance(run.table, TextTable) else metric
-        self.is_planar = self.metric != "jaccard" and self.data.shape[1] == 2
-        self.noun = "line" if self.metric == "jaccard" else "point"
-        if self.metric == "cosine" and not self.data.any(axis=1).all():
-            name = shorten(run.names[self.data.any(axis=1).argmin()], 40)
-            raise InputError(
-                f"{name} is at the origin, so it has no direction. Move it, or compare points by distance."
-            )
-
-    def __len__(self) -> int:
-        return len(self.data)
-
-    def space(self, seed: int) -> Space[Any]:
-        if self.metric == "jaccard":
-            return Jaccard(self.data, seed)
-        # In the plane the slabs' width comes from the root cell, so that they stay put while a point is dragged.
-        width = 2 * self.run.root.side / np.sqrt(len(self)) if self.is_planar else None
-        return Cosine(self.data) if self.metric == "cosine" else Euclidean(self.data, width)
-
-    @property
-    def trie_depth(self) -> int:
-        """Enough bits to part most items. Outside the plane, far pairs may agree on well over half of theirs."""
-        bits = (len(self) - 1).bit_length()
-        return bits + 1 if self.is_planar or self.metric == "jaccard" else min(3 * bits, 27)
-
-    def brute_force(self, rows: Ints) -> Floats:
-        """All distances among some rows, in the order of `np.triu_indices`, by code that the search does not share."""
-        if self.metric == "jaccard":
-            columns: dict[str, int] = {}
-            sets = [self.data[row] or {""} for row in rows]
-            cells = [(at, columns.setdefault(word, len(columns))) for at, words in enumerate(sets) for word in words]
-            members = csr_array((np.ones(len(cells)), tuple(np.transpose(cells))))
-            shared = (members @ members.T).toarray()
-            union = shared.diagonal()[:, None] + shared.diagonal() - shared
-            return np.asarray((1 - shared / union)[np.triu_indices(len(rows), 1)])
-        points = self.data[rows]
-        if self.metric == "cosine":
-            points = points / np.abs(points).max(axis=1)[:, None]
-            return np.asarray(pdist(points / np.linalg.norm(points, axis=1)[:, None], "sqeuclidean") / 2)
-        # A power of two rescales exactly, and keeps tiny squares from vanishing.
-        scale = 2.0 ** min(int(np.frexp(np.abs(points).max())[1]), 0)
-        return np.asarray(pdist(points / scale) * scale)
-
-    def told(self, distance: float) -> str:
-        return self.run.length(distance) if self.metric == "euclidean" else number(distance)
-
-    def view(self, height: int) -> "View":
-        if self.is_planar:
-            return PlaneView(self, height)
-        is_digits = (
-            self.metric != "jaccard" and self.data.shape[1] == 64 and 0 <= self.data.min() <= self.data.max() <= 16
-        )
-        return (ImageView if is_digits else ListView)(self, height)
-
-    @property
-    def code(self) -> str:
-        """Python that defines `sets`, if the items are sets."""
-        sets = 'import re\nsets = [set(re.findall(r"\\w+", line.lower())) for line in lines]\n'
-        return sets * (self.metric == "jaccard")
 
 
 class View(ABC):
@@ -252,3 +145,11 @@ class ImageView(ListView):
         lows = spots(3 + across * LIST_WIDTH / 3, 2 + down * (self._room - 2) / 4)
         inside = spots(lows[:, :1] + np.array([37, 107]), lows[:, 1:] + self._SIDE / 2 + 6)
         return lows, lows + np.array([LIST_WIDTH / 3 - 6, 82]), inside
+
+
+def view_of(items: Items, height: int) -> View:
+    if items.is_planar:
+        return PlaneView(items, height)
+    data = items.data
+    is_digits = items.metric != "jaccard" and data.shape[1] == 64 and 0 <= data.min() <= data.max() <= 16
+    return (ImageView if is_digits else ListView)(items, height)

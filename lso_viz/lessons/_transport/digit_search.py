@@ -15,7 +15,8 @@ from lso_viz.figures.palette import CHANGE, FAINT, FAULT, INK, RESULT, SHADE, ST
 from lso_viz.figures.panel import STAGE_HEIGHT, Layer
 from lso_viz.figures.plane import plane
 from lso_viz.figures.sheet import sheet, spots
-from lso_viz.lessons._transport import DIGIT_ROOT, SIDE_WIDTH
+from lso_viz.lessons._transport.examples import DIGIT_ROOT
+from lso_viz.lessons._transport.two_sets import SIDE_WIDTH
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.words import counted, number
 

@@ -1,0 +1,1 @@
+"""What the lessons on hashing are made of."""

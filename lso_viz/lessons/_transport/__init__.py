@@ -1,0 +1,1 @@
+"""What the lessons on Earth Mover's Distance are made of."""
