@@ -13,7 +13,7 @@ from lso_viz.figures.matchings import MOST_IN_TABLE, CostBoard, staircases
 from lso_viz.figures.palette import BOUND, CHANGE, FAULT, INK, RESULT, SECOND, STRUCTURE, wash
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, dot_size, plane, rings
-from lso_viz.lessons._quadtrees import CITIES, example
+from lso_viz.lessons._examples import CITIES, example
 from lso_viz.lessons._transport.bad_case import grow_the_bad_case, race_greedy
 from lso_viz.lessons._transport.examples import LATTICES, TWO_DIGITS, UNEVEN_CLUSTERS, two_sets_table
 from lso_viz.lessons._transport.lower_bounds import MOST_BY_BRUTE_FORCE, least_by_brute_force, price_bound

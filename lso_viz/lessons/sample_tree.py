@@ -14,7 +14,7 @@ from lso_viz.data.shipped import digits
 from lso_viz.data.tables import PointTable
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, INK, RESULT, STRUCTURE
 from lso_viz.figures.plane import crosses, dot_size, plane, rings
-from lso_viz.lessons._quadtrees import CITIES, example
+from lso_viz.lessons._examples import CITIES, example
 from lso_viz.lessons._transport.digit_search import CANDIDATES, COLLECTION, QUERIES, DigitSearch
 from lso_viz.lessons._transport.distortion import MOST_TRAVELING, sample_rows, walk_away
 from lso_viz.lessons._transport.drawn_tree import MOST_LABELED_LEVELS, DrawnTree

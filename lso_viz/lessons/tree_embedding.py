@@ -13,7 +13,7 @@ from lso_viz.figures.matchings import CostBoard, opposed_bars, set_marks
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, RESULT, SECOND, SHADE, STRUCTURE, wash
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, grid_lines, plane, rings, squares
-from lso_viz.lessons._quadtrees import CITIES, example
+from lso_viz.lessons._examples import CITIES, example
 from lso_viz.lessons._transport.drawn_tree import DrawnTree
 from lso_viz.lessons._transport.examples import LATTICES, TWO_DIGITS, UNEVEN_CLUSTERS
 from lso_viz.lessons._transport.ratios import ROUNDING, ratio, ratios

@@ -9,7 +9,7 @@ from lso_viz.core.inputs import Floats
 from lso_viz.data.shapes import digit_sets
 from lso_viz.data.shipped import digits
 from lso_viz.data.tables import PointTable
-from lso_viz.lessons._quadtrees import ROOT
+from lso_viz.lessons._examples import ROOT
 from lso_viz.story.lesson import Preset
 
 
