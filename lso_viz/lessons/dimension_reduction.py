@@ -15,18 +15,9 @@ from lso_viz.figures.images import image_frames
 from lso_viz.figures.palette import BOUND, CHANGE, FAULT, GROUPS, INK, RESULT, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import crosses, dot_size, rings, shorten
-from lso_viz.lessons._neighbors_experiments import distortion_by_dimension, spread_rows
-from lso_viz.lessons._projection_views import (
-    LEFT,
-    MOST_MEASURED,
-    PCA,
-    RANDOM,
-    RIGHT,
-    Shelves,
-    Study,
-    flat_map,
-    ratio_chart,
-)
+from lso_viz.lessons._neighbors.experiments import distortion_by_dimension
+from lso_viz.lessons._neighbors.projection_views import LEFT, RIGHT, Shelves, flat_map, ratio_chart
+from lso_viz.lessons._neighbors.study import MOST_MEASURED, PCA, RANDOM, Study, spread_rows
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import SEED, Choice, Number, Pick, Switch
 from lso_viz.story.storyboard import Storyboard

@@ -12,34 +12,17 @@ from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, INK, RESULT, SE
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import crosses, in_view, plane, point_labels, role_mark, squares
 from lso_viz.figures.shelf import Row, Shelf
-from lso_viz.lessons._applications import (
-    ROUNDING,
-    batch_name,
-    batches,
-    links,
-    lit,
-    ordering_curve,
-    ordering_title,
-    ordering_walls,
-    outline,
-    ratio,
-    spot_in_root,
-    times,
-    with_point,
-)
-from lso_viz.lessons._applications_colors import colored_points
-from lso_viz.lessons._applications_experiments import query_everywhere
-from lso_viz.lessons._ordering_pairs import PairView
-from lso_viz.lessons._quadtrees import (
-    CITIES,
-    LATTICE,
-    NO_SHIFTS,
-    ORDERINGS_PAPER,
-    PQ,
-    example,
-    grid_setting,
-    with_roles,
-)
+from lso_viz.lessons._applications.batches import batch_name, batches, ordering_title
+from lso_viz.lessons._applications.colors import colored_points
+from lso_viz.lessons._applications.experiments import query_everywhere
+from lso_viz.lessons._applications.extra_point import spot_in_root, with_point
+from lso_viz.lessons._applications.marks import links, lit, ordering_curve, ordering_walls, outline
+from lso_viz.lessons._applications.ratios import ROUNDING, ratio, times
+from lso_viz.lessons._examples import CITIES, LATTICE, example
+from lso_viz.lessons._orderings.pair_view import PairView
+from lso_viz.lessons._orderings.pairs import with_roles
+from lso_viz.lessons._orderings.settings import NO_SHIFTS, grid_setting
+from lso_viz.lessons._orderings.words import ORDERINGS_PAPER, PQ
 from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import Place
 from lso_viz.story.storyboard import Storyboard

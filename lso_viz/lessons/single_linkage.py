@@ -15,9 +15,9 @@ from lso_viz.figures.distance_grid import MOST_NUMBERED
 from lso_viz.figures.palette import BOUND, CHANGE, INK
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, data_points, rings
-from lso_viz.lessons._linkage_views import SYMBOLS, Views
-from lso_viz.lessons._neighbors_experiments import longest_bars
-from lso_viz.lessons._quadtrees import CITIES, LATTICE, example
+from lso_viz.lessons._examples import CITIES, LATTICE, example
+from lso_viz.lessons._neighbors.experiments import longest_bars
+from lso_viz.lessons._neighbors.linkage_views import SYMBOLS, Views
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import Choice
 from lso_viz.story.storyboard import Storyboard

@@ -17,37 +17,21 @@ from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, PAP
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import crosses, data_points, dot_size, plane, rings, tinted_squares
 from lso_viz.figures.shelf import Row, Shelf
-from lso_viz.lessons._applications import (
-    MOST_POINTS_ON_A_CURVE,
-    ROUNDING,
-    batch_name,
-    batches,
-    links,
-    ordering_curve,
-    ordering_title,
-    times,
-)
-from lso_viz.lessons._applications_experiments import refine_the_spanner
-from lso_viz.lessons._applications_oracles import (
+from lso_viz.lessons._applications.batches import batch_name, batches, ordering_title
+from lso_viz.lessons._applications.experiments import refine_the_spanner
+from lso_viz.lessons._applications.marks import MOST_POINTS_ON_A_CURVE, links, ordering_curve
+from lso_viz.lessons._applications.oracles import (
     MOST_SOURCES,
     exact_tree,
     shortest_route,
     worst_first_hop,
     worst_stretch,
 )
-from lso_viz.lessons._quadtrees import (
-    CITIES,
-    CLUSTERS,
-    LATTICE,
-    NO_SHIFTS,
-    ORDERINGS_PAPER,
-    P,
-    Q,
-    chosen_pair,
-    example,
-    grid_setting,
-    with_roles,
-)
+from lso_viz.lessons._applications.ratios import ROUNDING, times
+from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, example
+from lso_viz.lessons._orderings.pairs import chosen_pair, with_roles
+from lso_viz.lessons._orderings.settings import NO_SHIFTS, P, Q, grid_setting
+from lso_viz.lessons._orderings.words import ORDERINGS_PAPER
 from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import Number, Selection
 from lso_viz.story.storyboard import Storyboard

@@ -15,9 +15,9 @@ from lso_viz.figures.palette import BOUND, CHANGE, FAULT, FIRST, INK, RESULT, SE
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import crosses, data_points, in_view, plane, rings, role_mark, squares
 from lso_viz.figures.ranking import MOST_BARS
-from lso_viz.lessons._neighbors_experiments import diagram_sizes
-from lso_viz.lessons._quadtrees import CITIES, CLUSTERS, example
-from lso_viz.lessons._voronoi_cutting import CHART_WIDTH, EARLY_STOP, Cutting, ranking_from, stage_around
+from lso_viz.lessons._examples import CITIES, CLUSTERS, example
+from lso_viz.lessons._neighbors.cutting import CHART_WIDTH, EARLY_STOP, Cutting, ranking_from, stage_around
+from lso_viz.lessons._neighbors.experiments import diagram_sizes
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import Number, Pick, Place, Switch
 from lso_viz.story.storyboard import Layers, Storyboard

@@ -11,8 +11,9 @@ from lso_viz.core.neighbors import spanning_tree
 from lso_viz.data.tables import DistanceTable
 from lso_viz.figures.images import images
 from lso_viz.figures.panel import Panel
-from lso_viz.lessons import _linkage_views, _projection_views, voronoi
-from lso_viz.lessons._linkage_views import Views
+from lso_viz.lessons import voronoi
+from lso_viz.lessons._neighbors import linkage_views, study
+from lso_viz.lessons._neighbors.linkage_views import Views
 from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.edits import Edit
 from lso_viz.scenes.scene import Scene
@@ -117,8 +118,8 @@ def test_a_tree_that_is_not_the_shortest_turns_the_check_red(monkeypatch):
 
 
 def test_merges_at_the_wrong_distance_turn_the_check_red(monkeypatch):
-    merges_along = _linkage_views.merges_along
-    monkeypatch.setattr(_linkage_views, "merges_along", lambda tree: merges_along(tree) * [1, 1, 0.5, 1])
+    merges_along = linkage_views.merges_along
+    monkeypatch.setattr(linkage_views, "merges_along", lambda tree: merges_along(tree) * [1, 1, 0.5, 1])
     assert not lso_viz.lesson("single-linkage").check.passed
 
 
@@ -150,7 +151,7 @@ def test_the_lemma_speaks_in_4096_dimensions_and_pca_crushes_twins():
     ],
 )
 def test_a_bug_in_a_map_or_the_scan_turns_the_check_red(monkeypatch, name, bug):
-    monkeypatch.setattr(_projection_views, name, lambda *given: bug(getattr(lso_viz, name)(*given)))
+    monkeypatch.setattr(study, name, lambda *given: bug(getattr(lso_viz, name)(*given)))
     assert not lso_viz.lesson("dimension-reduction").check.passed
 
 

@@ -10,8 +10,8 @@ from lso_viz.core.applications.pairs import distances, shortest
 from lso_viz.core.inputs import lengths
 from lso_viz.core.orderings import OrderingFamily, proven_eps
 from lso_viz.figures.chart import Plot, Series, axis
-from lso_viz.lessons._applications import times
-from lso_viz.lessons._applications_oracles import exact_pair, exact_tree, worst_stretch
+from lso_viz.lessons._applications.oracles import exact_pair, exact_tree, worst_stretch
+from lso_viz.lessons._applications.ratios import times
 from lso_viz.story.lesson import Progress, Run
 
 

@@ -10,7 +10,7 @@ from lso_viz.data.tables import PointTable
 from lso_viz.figures.palette import FIRST, SECOND
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import data_points, dot_size, in_view, point_labels, rings, shorten
-from lso_viz.lessons._applications import lit
+from lso_viz.lessons._applications.marks import lit
 from lso_viz.story.lesson import Run
 
 

@@ -6,20 +6,16 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.spatial import Delaunay
 
-from lso_viz.core.inputs import Floats, InputError, Ints, lengths
+from lso_viz.core.inputs import Floats, InputError, lengths
 from lso_viz.core.neighbors import barcode, delaunay_edges, distortion, pca, random_projection, ratio_band
 from lso_viz.figures.chart import Plot, Series, axis
+from lso_viz.lessons._neighbors.study import spread_rows
 from lso_viz.story.lesson import Progress, Run
 from lso_viz.story.words import number
 
 ISLAND_GAP = 0.3
 MEASURED_POINTS = 100
 SEEDS_FOR_ONE_PAIR, SEEDS_FOR_ALL_PAIRS = 250, 5
-
-
-def spread_rows(count: int, most: int) -> Ints:
-    """At most `most` rows, evenly spaced."""
-    return np.arange(min(count, most)) * count // min(count, most)
 
 
 def diagram_sizes(run: Run, progress: Progress) -> list[Plot]:

@@ -12,9 +12,9 @@ from lso_viz.figures.palette import CHANGE, PAPER, RESULT, STRUCTURE
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import point_labels
 from lso_viz.figures.shelf import Row, Shelf
-from lso_viz.lessons._applications import links
-from lso_viz.lessons._applications_colors import text_colors
-from lso_viz.lessons._quadtrees import shift_name
+from lso_viz.lessons._applications.colors import text_colors
+from lso_viz.lessons._applications.marks import links
+from lso_viz.lessons._orderings.words import shift_name
 from lso_viz.story.lesson import Run
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Question

@@ -1,0 +1,1 @@
+"""The parts of the lessons on closest pairs, nearest neighbors and spanners."""

@@ -1,0 +1,49 @@
+"""Marks in the plane: an ordering, and pairs of points."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lso_viz.core.inputs import Floats, Ints
+from lso_viz.core.orderings import OrderingFamily
+from lso_viz.figures.palette import BOUND, FAINT, STRUCTURE, wash
+from lso_viz.figures.panel import Layer, Panel
+from lso_viz.figures.plane import curve, squares
+from lso_viz.lessons._orderings.cells import shifted_grid
+from lso_viz.story.lesson import Run
+
+MOST_POINTS_ON_A_CURVE = 400
+
+
+def outline(panel: Panel, run: Run) -> Layer:
+    return squares(panel, run.root.low, run.root.side, color=FAINT)
+
+
+def ordering_walls(panel: Panel, family: OrderingFamily, k: int) -> list[Layer]:
+    """The coarsest boundaries of an ordering's shifted quadtree."""
+    root, side = family.shifted.tree_root(family.ordering(k).shift), family.root.side
+    fine, coarse = shifted_grid(panel, root, side / 4, FAINT, 1), shifted_grid(panel, root, side / 2, FAINT, 4)
+    return [fine.raised(-2), coarse.raised(-1).named("quadtree boundaries")]
+
+
+def ordering_curve(panel: Panel, points: Floats, order: Ints) -> Layer:
+    tone = STRUCTURE if len(order) <= MOST_POINTS_ON_A_CURVE else wash(STRUCTURE, 0.45)
+    return curve(panel, points[order], tone).raised(-4).named("this ordering")
+
+
+def links(panel: Panel, points: Floats, pairs: ArrayLike, color: str, width: float = 5, dash: str = "solid") -> Layer:
+    """Segments between pairs of rows, above any curve."""
+    i, j = np.asarray(pairs, dtype=np.int64).reshape(-1, 2).T
+    return panel.segments(points[i], points[j], color, width, dash).raised(3)
+
+
+def lit(panel: Panel, points: Floats, color: str, size: float = 16) -> Layer:
+    """Points in a color. Unlike rings, these marks stay apart on a close pair, and off its names."""
+    return panel.dots(points, color, size).raised()
+
+
+def lasso(panel: Panel, ends: Floats, color: str = BOUND) -> Layer:
+    """A dashed circle around two points."""
+    radius = math.dist(*ends) / 2 + (panel.x_range[1] - panel.x_range[0]) / 13
+    return panel.discs(ends.mean(axis=0), radius, None, color, 2.5, "dash").raised(4)

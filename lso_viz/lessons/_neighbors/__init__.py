@@ -1,0 +1,1 @@
+"""The parts of the lessons on Voronoi cells, dimension reduction and single linkage."""

@@ -1,0 +1,96 @@
+"""What PCA and a random map do to the dimension-reduction lesson's points."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lso_viz.core.inputs import Floats, InputError, Ints
+from lso_viz.core.neighbors import Projection, distortion, nearest_neighbors, pca, random_projection
+from lso_viz.core.neighbors.projections import pair_at
+from lso_viz.story.lesson import Run
+
+MOST_MEASURED, MOST_QUERIES = 150, 50
+MOST_COORDINATES = 2_000_000
+PCA, RANDOM = "PCA", "Random map"
+
+
+def spread_rows(count: int, most: int) -> Ints:
+    """At most `most` rows, evenly spaced."""
+    return np.arange(min(count, most)) * count // min(count, most)
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    """What one map does to the lesson's points."""
+
+    study: "Study"
+    kind: str
+    projection: Projection
+
+    @property
+    def m(self) -> int:
+        return len(self.projection.matrix)
+
+    @cached_property
+    def images(self) -> Floats:
+        return self.projection(self.study.points)
+
+    @cached_property
+    def neighbors(self) -> Ints:
+        return self.study.neighbors_in(self.images)
+
+    @cached_property
+    def kept(self) -> np.ndarray:
+        """Which of `neighbors` are true ones. One that ties with the k-th true neighbor is."""
+        study = self.study
+        return np.asarray(study.distances_to(self.neighbors) <= study.radii[:, None] * (1 + 1e-9))
+
+    @cached_property
+    def ratios(self) -> Floats:
+        return distortion(self.study.points[self.study.measured], self.projection)
+
+
+class Study:
+    """Neighbors are measured for some queries, the reader's first; ratios, for all pairs of some distinct points."""
+
+    def __init__(self, run: Run, query: int, k: int, seed: int, unscaled: bool) -> None:
+        self.points, self.seed, self.unscaled = run.points, seed, unscaled
+        self.count, self.dimension = run.points.shape
+        if run.points.size > MOST_COORDINATES:
+            raise InputError(f"This lesson takes at most {MOST_COORDINATES:,} coordinates, not {run.points.size:,}.")
+        sample = spread_rows(self.count, MOST_MEASURED)
+        self.measured = np.sort(list({self.points[row].tobytes(): row for row in sample[::-1]}.values()))
+        if not np.ptp(self.points[self.measured], axis=0).any():
+            raise InputError("The points coincide, or nearly all do, so there are no distances to keep.")
+        self.k = min(k, self.count - 1)
+        self.queries = np.array(list(dict.fromkeys([query, *spread_rows(self.count, MOST_QUERIES).tolist()])))
+        self.neighbors = self.neighbors_in(self.points)
+        self.radii = self.distances_to(self.neighbors)[:, -1]
+        self.directions = pca(self.points, min(self.points.shape))
+        self._reductions: dict[tuple[str, int], Reduction] = {}
+
+    def neighbors_in(self, space: Floats) -> Ints:
+        """Each query's k nearest points other than itself."""
+        rows = nearest_neighbors(space, space[self.queries], self.k + 1)[1]
+        others_first = np.argsort(rows == self.queries[:, None], axis=1, kind="stable")
+        return np.take_along_axis(rows, others_first[:, : self.k], axis=1)
+
+    def distances_to(self, neighbors: Ints) -> Floats:
+        return np.asarray(np.linalg.norm(self.points[neighbors] - self.points[self.queries, None], axis=2))
+
+    def reduce(self, kind: str, m: int) -> Reduction:
+        if (kind, m) not in self._reductions:
+            if kind == PCA:
+                rows = self.directions.matrix[:m]
+                projection = Projection(np.pad(rows, ((0, m - len(rows)), (0, 0))), self.directions.center)
+            else:
+                projection = random_projection(self.points, m, self.seed)
+                if self.unscaled:
+                    projection = Projection(projection.matrix * m**0.5, projection.center)
+            self._reductions[kind, m] = Reduction(self, kind, projection)
+        return self._reductions[kind, m]
+
+    def pair(self, position: int) -> Ints:
+        """The rows of the pair at a position in the ratios."""
+        return np.asarray(self.measured[np.ravel(pair_at(np.array([position]), len(self.measured)))])
