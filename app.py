@@ -4,7 +4,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from lso_viz.ui.navigation import run_current_page
-from lso_viz.ui.server import PreloadPlotly, SameOriginOnly, lifespan, plotly_route
+from lso_viz.ui.routes import routes
+from lso_viz.ui.server import SameOriginOnly, lifespan
 
 
 # Defined here because pages are found beside the entry function's file. With a script in its place,
@@ -13,6 +14,4 @@ def main() -> None:
     run_current_page()
 
 
-app = st.App(
-    main, lifespan=lifespan, routes=[plotly_route()], middleware=[Middleware(SameOriginOnly), Middleware(PreloadPlotly)]
-)
+app = st.App(main, lifespan=lifespan, routes=routes(), middleware=[Middleware(SameOriginOnly)])

@@ -2,14 +2,14 @@
 
     python -m benchmarks.player [LESSON ...]
 
-Each time runs from the event to the end of the frame that paints its result. Opening is timed for the first
-lesson named. The player goes through all steps, and the peer through eight spread evenly over them.
+Each time runs from the event to the end of the frame that paints its result. The player goes through all
+steps, and the peer through six spread evenly over them. Each lesson runs on its default example, on 2,000 uniform
+points, and on as many as it takes.
 """
 
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -22,16 +22,27 @@ from tests.browser.driver import Reader, find_browser, serving
 
 PEER = [sys.executable, "-m", "streamlit", "run", "benchmarks/rerun_peer.py", "--server.port"]
 LARGE = 2000
-PICTURES = 8
+PICTURES = 6
 VIEWPORT = {"width": 1366, "height": 768}
 
 # A message posted from an animation frame arrives once that frame is painted.
-TIMED = """async (argument) => {
-  const painted = () => new Promise((done) => requestAnimationFrame(() => {
+PAINTED = """var painted = () => new Promise((done) => requestAnimationFrame(() => {
     const channel = new MessageChannel();
     channel.port1.onmessage = done;
     channel.port2.postMessage(0);
-  }));
+  }));"""
+OPENED = (
+    PAINTED
+    + """window.opened = new Promise((done) => new MutationObserver((_, observer) => {
+  if (!document.querySelector(".js-plotly-plot .mlayer > g")) return;
+  observer.disconnect();
+  painted().then(() => done(performance.now() / 1000));
+}).observe(document, { childList: true, subtree: true }));"""
+)
+TIMED = (
+    "async (argument) => {"
+    + PAINTED
+    + """
   const until = async (test) => { while (!test()) await new Promise((again) => setTimeout(again)); };
   const named = (name) => [...document.querySelectorAll("button")].find((b) => (b.ariaLabel || b.innerText) === name);
   await new Promise((rested) => setTimeout(rested, 60 + 17 * Math.random()));
@@ -40,6 +51,7 @@ TIMED = """async (argument) => {
   await painted();
   return (performance.now() - start) / 1000;
 }"""
+)
 PEER_STEP = """const meta = () => document.querySelector(".js-plotly-plot")?.layout?.meta, before = meta();
   named("Next step").click();
   await until(() => meta() === before + 1);"""
@@ -66,18 +78,22 @@ OUR_EDIT = """const canvas = [...document.querySelectorAll(".panel:not([hidden])
 
 
 def opening_times(browser, url):
-    """Until the first chart is drawn, on a warm server: with an empty browser cache, and with a full one."""
-    times = []
-    for _ in range(4):
-        with browser.new_context(viewport=VIEWPORT) as context:
-            page = context.new_page()
-            for _ in range(3):
-                page.goto("about:blank")
-                start = time.perf_counter()
-                page.goto(url)
-                page.wait_for_function("document.querySelector('.js-plotly-plot .main-svg')")
-                times.append(time.perf_counter() - start)
-    return statistics.median(times[3::3]), statistics.median(times[5::3])
+    """Until the first picture is painted: with an empty browser cache, and once that holds compiled scripts."""
+    with browser.new_context(viewport=VIEWPORT) as context:
+        page, times = context.new_page(), []
+        page.add_init_script(OPENED)
+        for _ in range(4):
+            page.goto("about:blank")
+            page.goto(url, wait_until="commit")
+            times.append(page.evaluate("window.opened"))
+    return times[0], statistics.mean(times[2:])
+
+
+def measure_opening(browser, name, urls):
+    """Ours and the peer take turns, on warm servers."""
+    times = np.median([[opening_times(browser, url) for url in urls] for _ in range(3)], axis=0)
+    report(f"Open {name}, first visit", *times[:, 0], "one-chart page", 1)
+    report(f"Open {name}, browser cache full", *times[:, 1], "one-chart page", 1)
 
 
 def edit_time(reader, adds):
@@ -90,13 +106,8 @@ def edit_time(reader, adds):
     return statistics.median(filter(None, times))
 
 
-def measure(reader, peer_url, name, file, opening):
-    page, what = reader.page, f"{name}, {f'{LARGE:,} points' if file else 'default'}"
-    peer_page = f"{peer_url}/?lesson={name}&pictures={PICTURES}&file={file or ''}"
-    if opening and not file:
-        ours, peers = (opening_times(page.context.browser, url) for url in (f"{reader.url}/{name}", peer_page))
-        report(f"Open {name}, first visit", ours[0], peers[0], "one-chart page", 1)
-        report(f"Open {name}, browser cache full", ours[1], peers[1], "one-chart page", 1)
+def measure_steps(reader, peer_page, name, file, what):
+    page = reader.page
     page.goto(peer_page)
     page.wait_for_selector(".js-plotly-plot .main-svg")
     steps = len(lso_viz.lesson(name, file and lso_viz.read_points(file)).steps)
@@ -112,6 +123,12 @@ def measure(reader, peer_url, name, file, opening):
     assert not reader.faults, reader.faults
 
 
+def uniform_points(folder, count):
+    file = Path(folder, f"{count}.csv")
+    np.savetxt(file, np.random.default_rng(1).random((count, 2)), delimiter=",", header="x,y", comments="")
+    return file
+
+
 def main(names):
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -119,15 +136,15 @@ def main(names):
         serving(PEER) as peer_url,
         sync_playwright() as p,
     ):
-        file = Path(folder, "points.csv")
-        np.savetxt(file, np.random.default_rng(1).random((LARGE, 2)), delimiter=",", header="x,y", comments="")
         browser = p.chromium.launch(executable_path=find_browser(p))
         for name in names:
-            lesson = find_lesson(name)
-            for data in [None, file] if lesson.takes and lesson.most >= LARGE else [None]:
-                page = browser.new_page(viewport=VIEWPORT)
-                measure(Reader(page, url), peer_url, name, data, opening=name == names[0])
-                page.close()
+            lesson, peer_page = find_lesson(name), f"{peer_url}/?lesson={name}&pictures={PICTURES}&file="
+            for count in sorted({0, min(LARGE, lesson.most), lesson.most}) if lesson.takes else [0]:
+                file = uniform_points(folder, count) if count else None
+                with browser.new_page(viewport=VIEWPORT) as page:
+                    what = f"{name}, {f'{count:,} points' if count else 'default'}"
+                    measure_steps(Reader(page, url), f"{peer_page}{file or ''}", name, file, what)
+            measure_opening(browser, name, [f"{url}/{name}", peer_page])
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ from .data.distance_files import read_distances as read_distances
 from .data.geography import lay_flat as lay_flat
 from .data.point_files import read_points as read_points
 from .data.text_files import read_lines as read_lines
-from .scenes.api import LESSONS as LESSONS
 from .scenes.api import lesson as lesson
 from .scenes.api import preset as preset
+from .scenes.catalog import LESSONS as LESSONS
 from .story.walkthrough import Walkthrough as Walkthrough

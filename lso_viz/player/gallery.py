@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from lso_viz.player.wire import cover_json
-from lso_viz.scenes.catalog import chapters
+from lso_viz.scenes.catalog import CHAPTERS, LESSONS, find_lesson
 from lso_viz.scenes.scene import Scene
 from lso_viz.story.lesson import Lesson
 
@@ -18,8 +18,8 @@ COURSE_INTRO = (
 @cache
 def gallery_json() -> list[dict[str, Any]]:
     return [
-        {"title": title, "about": about, "lessons": [_card(lesson) for lesson in lessons]}
-        for title, about, lessons in chapters()
+        {"title": title, "about": about, "lessons": [_card(find_lesson(name)) for name in names]}
+        for title, about, names in CHAPTERS
     ]
 
 
@@ -27,7 +27,7 @@ def _card(lesson: Lesson) -> dict[str, Any]:
     cover = cover_json(Scene.start(lesson).walkthrough())
     return {
         "name": lesson.name,
-        "number": lesson.number,
+        "number": LESSONS.index(lesson.name) + 1,
         "title": lesson.title,
         "summary": lesson.summary,
         "cover": cover,

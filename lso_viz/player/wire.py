@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lso_viz.figures.layout import panel_corners, panel_layout
 from lso_viz.figures.panel import Layer, Panel
-from lso_viz.scenes.catalog import all_lessons, next_lesson
+from lso_viz.scenes.catalog import lesson_beside
 from lso_viz.story.walkthrough import Question, Walkthrough
 
 
@@ -21,8 +21,7 @@ def walkthrough_json(walkthrough: Walkthrough) -> dict[str, Any]:
     lesson, steps = walkthrough.lesson, walkthrough.steps
     panels = list(dict.fromkeys(panel for step in steps for panel in step.panels))
     numbers = {panel: number for number, panel in enumerate(panels)}
-    after = next_lesson(lesson)
-    before = next((each for each in reversed(all_lessons().values()) if each.number < lesson.number), None)
+    before, after = lesson_beside(lesson, -1), lesson_beside(lesson, 1)
     return {
         "name": lesson.name,
         "title": lesson.title,

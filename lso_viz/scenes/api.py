@@ -8,11 +8,9 @@ from numpy.typing import ArrayLike
 from lso_viz.core.inputs import InputError, as_points
 from lso_viz.data.geography import lay_flat
 from lso_viz.data.tables import PointTable, Table
-from lso_viz.scenes.catalog import all_lessons, find_lesson
+from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.scene import Scene
 from lso_viz.story.walkthrough import Walkthrough
-
-LESSONS = tuple(all_lessons())
 
 
 def lesson(

@@ -1,49 +1,56 @@
-"""The lessons, in the order of the course."""
+"""The course's table of contents. A lesson's module is imported when it is first asked for."""
 
 import importlib
-import pkgutil
-from functools import cache
+from typing import NamedTuple
 
-from lso_viz import lessons
 from lso_viz.core.inputs import InputError
 from lso_viz.story.lesson import Lesson
 
-# Each chapter's title, the number of its first lesson, and what it is about.
+
+class Chapter(NamedTuple):
+    title: str
+    about: str
+    lessons: tuple[str, ...]
+
+
 CHAPTERS = (
-    ("Quadtrees and orderings", 1, "From one split square to a few sorted lists that keep every pair close."),
-    (
-        "What orderings solve",
-        7,
-        "Closest pairs, nearest neighbors and sparse networks, from sorted lists alone.",
+    Chapter(
+        "Quadtrees and orderings",
+        "From one split square to a few sorted lists that keep every pair close.",
+        ("quadtree", "dfs-order", "shifted-quadtrees", "eps-quadtree", "walecki", "orderings"),
     ),
-    ("Neighbors and clusters", 10, "Who is nearest, what fewer dimensions cost, and how clusters merge."),
-    ("Hashing", 13, "Near neighbors in high dimension, by making them collide."),
-    ("Earth Mover's Distance", 15, "Comparing whole sets of points, and searching among them."),
+    Chapter(
+        "What orderings solve",
+        "Closest pairs, nearest neighbors and sparse networks, from sorted lists alone.",
+        ("closest-pair", "nearest-neighbor", "spanner"),
+    ),
+    Chapter(
+        "Neighbors and clusters",
+        "Who is nearest, what fewer dimensions cost, and how clusters merge.",
+        ("voronoi", "dimension-reduction", "single-linkage"),
+    ),
+    Chapter("Hashing", "Near neighbors in high dimension, by making them collide.", ("lsh", "lsh-trie")),
+    Chapter(
+        "Earth Mover's Distance",
+        "Comparing whole sets of points, and searching among them.",
+        ("emd", "tree-embedding", "sample-tree"),
+    ),
 )
-
-
-@cache
-def all_lessons() -> dict[str, Lesson]:
-    names = [module.name for module in pkgutil.iter_modules(lessons.__path__) if module.name[0] != "_"]
-    found = [importlib.import_module(f"{lessons.__name__}.{name}").LESSON for name in names]
-    return {lesson.name: lesson for lesson in sorted(found, key=lambda lesson: lesson.number)}
+LESSONS = tuple(name for chapter in CHAPTERS for name in chapter.lessons)
 
 
 def find_lesson(name: str) -> Lesson:
-    if name not in all_lessons():
-        raise InputError(f"There is no lesson {str(name)[:40]!r}. The lessons are: {', '.join(all_lessons())}.")
-    return all_lessons()[name]
+    if name not in LESSONS:
+        raise InputError(f"There is no lesson {str(name)[:40]!r}. The lessons are: {', '.join(LESSONS)}.")
+    lesson: Lesson = importlib.import_module(f"lso_viz.lessons.{name.replace('-', '_')}").LESSON
+    return lesson
 
 
-def next_lesson(lesson: Lesson) -> Lesson | None:
-    return next((later for later in all_lessons().values() if later.number > lesson.number), None)
+def all_lessons() -> dict[str, Lesson]:
+    return {name: find_lesson(name) for name in LESSONS}
 
 
-def chapters() -> list[tuple[str, str, list[Lesson]]]:
-    """The title, description and lessons of each chapter that has any."""
-    stops = [first for _, first, _ in CHAPTERS[1:]] + [float("inf")]
-    grouped = [
-        (title, about, [lesson for lesson in all_lessons().values() if first <= lesson.number < stop])
-        for (title, first, about), stop in zip(CHAPTERS, stops, strict=True)
-    ]
-    return [chapter for chapter in grouped if chapter[2]]
+def lesson_beside(lesson: Lesson, offset: int) -> Lesson | None:
+    """The lesson `offset` places later in the course, if there is one."""
+    place = LESSONS.index(lesson.name) + offset
+    return find_lesson(LESSONS[place]) if 0 <= place < len(LESSONS) else None

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from lso_viz.player import bundle
-from lso_viz.ui.server import plotly_path
+from lso_viz.ui.routes import PLOTLY_PATH
 
 # What is left to do for a request once the page is drawn, such as opening a dialog or another page.
 Errand: TypeAlias = Callable[[], None]
@@ -35,7 +35,7 @@ def mount(key: str, data: dict[str, Any], answer: Callable[[Mapping[str, Any]], 
             case {"id": str(), "action": dict()} as request if answer:
                 st.session_state["errand"] = answer(request)
 
-    frame = {"plotly": plotly_path(), "embedded": st.context.is_embedded, "awaited": not player_is_up()}
+    frame = {"plotly": PLOTLY_PATH, "embedded": st.context.is_embedded, "awaited": not player_is_up()}
     _renderer()(key=key, data=data | frame, on_request_change=on_request)
     if errand := st.session_state.pop("errand", None):
         errand()

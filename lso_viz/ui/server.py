@@ -1,21 +1,14 @@
-"""What the app adds to Streamlit's web server."""
+"""The server's start-up, and its guard against other sites."""
 
-import gzip
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
-from importlib.metadata import version
 
-import streamlit as st
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from lso_viz.player.bundle import plotly_script
 from lso_viz.scenes.catalog import all_lessons
 
 
@@ -30,42 +23,6 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 def keep_uploads_in_memory() -> None:
     """Starlette moves an upload of more than 1 MB to a temporary file. Streamlit caps the size on its own."""
     MultiPartParser.spool_max_size = 0  # never
-
-
-@cache
-def plotly_path() -> str:
-    # Streamlit does not put its base path in front of an app's own routes.
-    parts = [st.get_option("server.baseUrlPath").strip("/"), "lso-viz", f"plotly-{version('plotly')}.js"]
-    return "/" + "/".join(filter(None, parts))
-
-
-def plotly_route() -> Route:
-    compressed = cache(lambda: gzip.compress(plotly_script(), 6))
-
-    def serve(request: Request) -> Response:
-        headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-        if "gzip" not in request.headers.get("Accept-Encoding", ""):
-            return Response(plotly_script(), headers=headers, media_type="text/javascript")
-        return Response(compressed(), headers=headers | {"Content-Encoding": "gzip"}, media_type="text/javascript")
-
-    return Route(plotly_path(), serve)
-
-
-class PreloadPlotly:
-    """Has the browser fetch Plotly along with the page, instead of once the player is mounted."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_hint(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if headers.get("content-type", "").startswith("text/html"):
-                    headers.append("Link", f"<{plotly_path()}>; rel=preload; as=script")
-            await send(message)
-
-        await self.app(scope, receive, with_hint)
 
 
 class SameOriginOnly:

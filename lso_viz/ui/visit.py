@@ -3,7 +3,7 @@
 import secrets
 import zlib
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
@@ -11,6 +11,7 @@ import streamlit as st
 from lso_viz.core.inputs import InputError
 from lso_viz.data.tables import PointTable
 from lso_viz.player.wire import walkthrough_json
+from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.lecture import Item, Lecture, Part, Talk
 from lso_viz.scenes.link import from_link, to_link
 from lso_viz.scenes.requests import DAMAGED, requested_scene
@@ -85,16 +86,19 @@ class Visit:
 
     def show(self, scene: Scene, message: str = "") -> None:
         """Makes `scene` the current one. If it raises `InputError`, nothing has changed."""
-        walkthrough = scene.walkthrough()
+        link = to_link(scene)
+        if self.is_open or scene.is_readers:
+            walkthrough, wired = _built(scene)
+        else:
+            walkthrough, wired = _built_example(self.lesson.name, tuple((link | {"step": "1"}).items()))
         if scene.is_readers:
             st.session_state["carried"] = scene
         elif self.is_open and self.scene.is_readers:
             st.session_state["carried"] = None
         self.scene, self.walkthrough = scene, walkthrough
-        link = to_link(scene)
         hidden = link.get("data") or (link["edits"] if len(link.get("edits", "")) > LONGEST_EDITS_SHOWN else "")
         self._reply(
-            walkthrough=walkthrough_json(walkthrough),
+            walkthrough=wired,
             editor=_editor_json(scene, walkthrough),
             link=link,
             tab=f"{zlib.crc32(hidden.encode()):08x}" if hidden else None,
@@ -143,6 +147,17 @@ def go_to(lecture: Lecture) -> None:
         st.switch_page(page_of(scene.lesson.name))
     st.session_state["arriving-lecture"] = lecture
     st.switch_page(LECTURES_PAGE)
+
+
+def _built(scene: Scene) -> tuple[Walkthrough, dict[str, Any]]:
+    walkthrough = scene.walkthrough()
+    return walkthrough, walkthrough_json(walkthrough)
+
+
+@lru_cache(maxsize=32)
+def _built_example(lesson: str, link: tuple[tuple[str, str], ...]) -> tuple[Walkthrough, dict[str, Any]]:
+    """A whole class opens the same link. Readers' own data never comes here."""
+    return _built(from_link(find_lesson(lesson), dict(link)))
 
 
 def _editor_json(scene: Scene, walkthrough: Walkthrough) -> dict[str, Any]:

@@ -50,8 +50,7 @@ class Reader:
         self.slider = page.get_by_role("slider", name="Step", exact=True)
 
     def _note_error(self, message):
-        # At a lesson's own address, Streamlit first tries the lesson's name as its base path.
-        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+        if message.type == "error":
             self.faults.append(f"{message.text} {message.location['url']}")
 
     def _note_outside_request(self, request):

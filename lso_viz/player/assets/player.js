@@ -37,7 +37,7 @@ class Player {
     this.title.textContent = walkthrough.title;
     this.stage.load(walkthrough, dark);
     this.transport.load(walkthrough.steps);
-    this.sidebar.load(walkthrough, this.hint(), notes);
+    this.sidebar.load(walkthrough, notes);
     if (editor) this.controls.load(editor.controls, walkthrough.names);
     if (index !== null || !this.place) this.show(index ?? 0);
     else this.draw(this.indexOfPlace());
@@ -65,7 +65,7 @@ class Player {
     this.narration.textContent = step.narration;
     this.narration.classList.toggle("long", step.narration.length > LONG_NARRATION);
     this.predictions.show(step.question);
-    this.sidebar.show(step, index === steps.length - 1);
+    this.sidebar.show(step, index === steps.length - 1, this.hint());
     this.transport.show(index);
     this.host.stepped?.(index);
   }
@@ -95,7 +95,7 @@ class Player {
 
   hint() {
     const picks = this.editor?.controls.some(({ type }) => type === "pick");
-    if (this.editor && this.walkthrough.panels.some(({ editable }) => editable)) {
+    if (this.editor && this.stage.staged.some(({ panel }) => panel.editable)) {
       return `Drag a point, or click it to ${picks ? "choose or " : ""}remove it. Click on empty space to add one.`;
     }
     return `Point at anything to find it in the other panels${picks ? ", or click to choose it" : ""}. Step with ← and →.`;

@@ -7,6 +7,7 @@ class Sidebar {
     this.statement = el("section.statement", { "aria-label": "Statement" });
     this.check = el("section.check", { "aria-label": "Live check" });
     this.hint = el("section.hint");
+    this.how = el("p.how");
     this.closing = el("section.closing");
     this.notes = el("section.notes", { "aria-label": "Lecturer's notes" });
     this.caption = el("p.caption");
@@ -15,7 +16,7 @@ class Sidebar {
     this.node = el("div.sidebar", { tabIndex: 0, role: "group", "aria-label": "Theory and settings" }, theory, this.check, player.controls.node, this.caption, this.notes, foot);
   }
 
-  load({ pseudocode, statement, paper, check, note, caption }, hint, notes) {
+  load({ pseudocode, statement, paper, check, note, caption }, notes) {
     const indented = (line) => el("li", { style: `--indent:${line.search(/\S/) / 2}` }, line.trim());
     this.pseudocode.replaceChildren(...pseudocode.map(indented));
     // The statement is the lesson's own HTML and MathML; no reader's text gets into it.
@@ -24,7 +25,7 @@ class Sidebar {
     Object.assign(this.caption, { textContent: caption ?? "", hidden: !caption });
     const next = this.player.host.neighbor?.("next");
     this.closing.replaceChildren(el("p", {}, el("cite", {}, paper)), next ? el("a.onward", linkWith(next.href, next.go), `Next: ${next.title} →`) : "");
-    this.hint.replaceChildren(note ? el("p", {}, note) : "", el("p.how", {}, hint));
+    this.hint.replaceChildren(note ? el("p", {}, note) : "", this.how);
     this.check.classList.toggle("failed", !check.passed);
     const verdict = el("b", {}, check.passed ? "✓ Live check holds" : "✗ Live check fails");
     this.check.replaceChildren(
@@ -34,7 +35,8 @@ class Sidebar {
     );
   }
 
-  show(step, isLast) {
+  show(step, isLast, hint) {
+    this.how.textContent = hint;
     [...this.pseudocode.children].forEach((item, index) => (item.ariaCurrent = index + 1 === step.line ? "step" : null));
     this.node.classList.toggle("last", isLast);
     // A lecture may leave a lesson before its takeaway.

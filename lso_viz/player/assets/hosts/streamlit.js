@@ -2,9 +2,10 @@
 
 const MOUNTED = new WeakMap();
 
+// The app's own pages have asked for it already.
 function loadPlotly(url) {
-  window.lsoPlotly ??= loadScript(url).then(() => window.Plotly);
-  return window.lsoPlotly;
+  window.lsoPlotly ??= loadScript(url);
+  return window.lsoPlotly.then(() => window.Plotly);
 }
 
 function isDarkApp(node) {
