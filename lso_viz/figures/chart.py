@@ -36,6 +36,7 @@ class Series:
     x: ArrayLike
     y: ArrayLike
     theory: bool = False
+    color: str | None = None  # from the palette, where the lesson has given this thing one
 
 
 @dataclass(frozen=True)

@@ -101,11 +101,11 @@ def plot_figure(plot: Plot, dark: bool = False) -> "go.Figure":
     traces = [
         {"type": "scatter", "x": np.asarray(series.x), "y": np.asarray(series.y), "name": as_plain_text(series.name)}
         | (
-            {"mode": "lines", "line": {"color": BOUND, "dash": next(dashes), "width": 2.5}}
+            {"mode": "lines", "line": {"color": series.color or BOUND, "dash": next(dashes), "width": 2.5}}
             if series.theory
             else {
                 "mode": "lines+markers",
-                "line": {"color": next(colors), "width": 2.5},
+                "line": {"color": series.color or next(colors), "width": 2.5},
                 "marker": {"symbol": next(symbols), "size": 9},
             }
         )

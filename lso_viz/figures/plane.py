@@ -89,12 +89,16 @@ def point_labels(panel: Panel, points: Floats, names: Sequence[str], first: Sequ
     inside = ((centers - halves >= (left, top)) & (centers + halves <= (left + width, top + height))).all(axis=2)
     taken = np.empty((0, 4))
     placed = []
+    by_x = pixels[np.argsort(pixels[:, 0])]
+    windows = np.searchsorted(by_x[:, 0], pixels[rows, :1] + (2 * halves[:, 0, :1] + 20) * (-1, 1))
     for index, row in enumerate(rows):
         spots, half = centers[index][inside[index]], halves[index, 0]
         spots = spots[~(np.abs(spots[:, None] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2).any(axis=1)]
-        near = np.flatnonzero(np.abs(pixels[:, 0] - pixels[row, 0]) < 2 * half[0] + 20)
-        others = pixels[near[(pixels[near] != pixels[row]).any(axis=1)]]
-        covered = (np.abs(spots[:, None] - others) < half + radius).all(axis=2).sum(axis=1)
+        near = by_x[slice(*windows[index])]
+        x, y = near[np.abs(near[:, 1] - pixels[row, 1]) < size + 20].T
+        is_other = (x != pixels[row, 0]) | (y != pixels[row, 1])
+        is_under = (np.abs(spots[:, :1] - x) < half[0] + radius) & (np.abs(spots[:, 1:] - y) < half[1] + radius)
+        covered = (is_under & is_other).sum(axis=1)
         if len(spots) and (row in first or covered.min() == 0):
             taken = np.vstack([taken, [*spots[covered.argmin()], *half]])
             placed.append(index)

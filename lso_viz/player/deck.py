@@ -46,6 +46,8 @@ def _settings_in_words(walkthrough: Walkthrough) -> str:
     """Stands in for the controls, which a deck does not have."""
     words = []
     for setting in walkthrough.lesson.settings:
+        if setting.name in walkthrough.unused:
+            continue
         value = walkthrough.settings[setting.name]
         if isinstance(setting, Switch) and value:
             words.append(f"Broken on purpose: {setting.label}" if setting.breaks else setting.label)

@@ -32,6 +32,8 @@ class Storyboard:
         self.names: dict[str, Sequence[str]] = {"point": run.names}
         # The values that the lesson chose for settings left open, such as p and q.
         self.chosen: dict[str, Any] = {}
+        # The settings that mean nothing for this data, and so get no control.
+        self.unused: set[str] = set()
         # Tables to download: per result, its columns by name.
         self.results: dict[str, dict[str, Sequence[Any]]] = {}
 
@@ -94,6 +96,7 @@ class Storyboard:
             settings={**self._run.settings, **self.chosen},
             note=self._run.note,
             results=self.results,
+            unused=frozenset(self.unused),
         )
 
     def _number(self, layers: Iterable[Layer], panels: tuple[Panel, ...]) -> tuple[int, ...]:

@@ -69,6 +69,7 @@ class Walkthrough:
     note: str = ""
     # Per result, such as "order", its columns by name.
     results: Mapping[str, Mapping[str, Sequence[Any]]] = field(default_factory=dict)
+    unused: frozenset[str] = frozenset()  # the settings that mean nothing for this data
     scene: "Scene | None" = None  # what it was built from, for saving as a scene file
 
     def figure(self, step: int = -1, dark: bool = False) -> "go.Figure":

@@ -166,6 +166,7 @@ def _editor_json(scene: Scene, walkthrough: Walkthrough) -> dict[str, Any]:
         "controls": [
             {"name": s.name, "label": s.label, "help": s.help, "value": s.text(walkthrough.settings[s.name])}
             | s.control
+            | {"unused": s.name in walkthrough.unused}
             for s in lesson.settings
         ],
         "presets": [[preset.name, preset.title] for preset in lesson.presets],

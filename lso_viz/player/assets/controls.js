@@ -54,7 +54,10 @@ class Controls {
   // Built once, so that focus and a held slider outlast an edit.
   load(controls, names) {
     this.parts ??= this.build(controls);
-    controls.forEach(({ value, kind }, index) => this.parts[index].show(value, names[kind] ?? []));
+    controls.forEach(({ value, kind, unused }, index) => {
+      this.parts[index].show(value, names[kind] ?? []);
+      this.parts[index].input.closest("label").hidden = unused;
+    });
   }
 
   build(controls) {
