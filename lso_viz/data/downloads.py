@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from lso_viz.data.headings import AXES, LATITUDES, LONGITUDES, is_never_coordinate, name_and_unit
-from lso_viz.data.labels import guarded
-from lso_viz.data.numerals import is_word
+from lso_viz.data.reading.headings import AXES, LATITUDES, LONGITUDES, is_never_coordinate, name_and_unit
+from lso_viz.data.reading.labels import guarded
+from lso_viz.data.reading.numerals import is_word
 from lso_viz.data.tables import DistanceTable, PointTable, Table, TextTable, names_of
 
 # The Python shown with each lesson reads these.

@@ -1,5 +1,6 @@
 """The data sets that come with the course. Links name them, so a released one never changes."""
 
+import csv
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -7,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from lso_viz.data.geography import lay_flat
-from lso_viz.data.point_files import read_points
 from lso_viz.data.tables import PointTable
 
 DATASETS = Path(__file__).parent / "datasets"
@@ -15,8 +15,16 @@ DATASETS = Path(__file__).parent / "datasets"
 
 @cache
 def shipped_points(name: str) -> PointTable:
-    """`datasets/<name>.csv`, shared by all visitors and therefore read-only."""
-    table = lay_flat(read_points(DATASETS / f"{name}.csv"))
+    """`datasets/<name>.csv`, shared by all visitors and therefore read-only.
+
+    Its columns are the coordinates, and perhaps `name` and `class`. With nothing to guess, no lesson need wait for
+    the readers of users' files to load.
+    """
+    rows = csv.reader((DATASETS / f"{name}.csv").read_text(encoding="utf-8").splitlines())
+    columns = {heading: cells for heading, *cells in zip(*rows, strict=True)}
+    labels, classes = columns.pop("name", None), columns.pop("class", None)
+    coords = np.array(list(zip(*columns.values(), strict=True)), np.float64)
+    table = lay_flat(PointTable(coords, labels, classes, list(columns), "degrees" if "latitude" in columns else ""))
     table.coords.flags.writeable = False
     return table
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from lso_viz.core.inputs import InputError, as_integer
-from lso_viz.data.any_file import read_table
+from lso_viz.data.reading.any_file import read_table
 from lso_viz.export.files import SUFFIXES, save
 from lso_viz.export.site import write_site
 from lso_viz.scenes.api import lesson

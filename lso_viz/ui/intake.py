@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from lso_viz.core.inputs import InputError
-from lso_viz.data.any_file import Answers, Reading, parse_table
 from lso_viz.data.geography import lay_flat
+from lso_viz.data.reading.any_file import Answers, Reading, parse_table
 from lso_viz.data.samples import fitting_sample
 from lso_viz.data.tables import DistanceTable, PointTable, Table
 from lso_viz.story.words import counted

@@ -1,6 +1,7 @@
 """Files as other programs write them."""
 
 import io
+import re
 import zipfile
 
 import numpy as np
@@ -32,12 +33,24 @@ def xlsx(*sheets):
     return file.getvalue()
 
 
-def with_sheet_xml(workbook, change):
-    """The workbook, with `change` applied to the XML of its first sheet."""
+def with_sheet_xml(workbook, change, part="sheet1.xml"):
+    """The workbook, with `change` applied to the XML of its first sheet, or of another part."""
     file = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new:
         for name in old.namelist():
-            new.writestr(name, change(old.read(name)) if name.endswith("sheet1.xml") else old.read(name))
+            new.writestr(name, change(old.read(name)) if name.endswith(part) else old.read(name))
+    return file.getvalue()
+
+
+def with_repeated_text(text, count):
+    """A workbook in which many cells refer to one stored text, as Excel writes them and openpyxl does not."""
+    schemas = "application/vnd.openxmlformats-officedocument.spreadsheetml", "http://schemas.openxmlformats.org"
+    listing = f'<Override PartName="/texts.xml" ContentType="{schemas[0]}.sharedStrings+xml"/></Types>'
+    cells = b'<c t="s"><v>0</v></c>' * count
+    workbook = with_sheet_xml(xlsx([[1]]), lambda xml: re.sub(rb"<c .*</c>", cells, xml))
+    file = io.BytesIO(with_sheet_xml(workbook, lambda xml: xml.replace(b"</Types>", listing.encode()), "Types].xml"))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("texts.xml", f'<sst xmlns="{schemas[1]}/spreadsheetml/2006/main"><si><t>{text}</t></si></sst>')
     return file.getvalue()
 
 
@@ -61,6 +74,7 @@ TOO_LARGE = {
     "json keys": (lambda: str([{str(key): 1} for key in range(4000)]).replace("'", '"').encode(), "4,000,000 cells"),
     "npy that declares more": (lambda: npy(np.ones((1, 2))).replace(b"(1, 2), }       ", b"(99999999, 2), }"), "rows"),
     "unpacked xlsx": (lambda: with_sheet_xml(SMALL_WORKBOOK, lambda xml: xml + b" " * MOST_BYTES), "Unpacked"),
+    "xlsx that repeats a long text": (lambda: with_repeated_text("a" * 30_000, 1000), "Unpacked"),
     "xlsx with a far row": (
         lambda: with_sheet_xml(SMALL_WORKBOOK, lambda xml: xml.replace(b'<row r="2"', b'<row r="9999999999"')),
         "500,000 rows",

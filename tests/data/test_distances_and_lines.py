@@ -4,7 +4,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 from lso_viz import InputError, read_distances, read_lines
-from lso_viz.data.any_file import read_table
+from lso_viz.data.reading.any_file import read_table
 from lso_viz.data.tables import DistanceTable, PointTable, TextTable
 from tests.data.files import as_bytes, npy, savetxt, xlsx
 

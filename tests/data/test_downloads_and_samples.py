@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 
 from lso_viz import InputError, lay_flat
-from lso_viz.data.distance_files import distances_in
 from lso_viz.data.downloads import result_file, table_file
-from lso_viz.data.formats import grid_of
-from lso_viz.data.point_files import parse_points
+from lso_viz.data.reading.distance_files import distances_in
+from lso_viz.data.reading.formats.by_content import grid_of
+from lso_viz.data.reading.point_files import parse_points
+from lso_viz.data.reading.text_files import parse_lines
 from lso_viz.data.samples import MOST_NUMBERS, check_storable, fitting_sample
 from lso_viz.data.tables import DistanceTable, PointTable, TextTable, names_of
-from lso_viz.data.text_files import parse_lines
 
 WORDS = ["=1+1", "'=1", "-5", "@a", "#1", "# a", "#", "NA", "7", "1,5", "x", "y", "name", 'a"b', "a;1;2", "</script>"]
 WORDS += ["$x$", "東京", "a b", "[1", "Source: me", "a|1", "lat", "id", "class", "w (cm)", "0", "1"]

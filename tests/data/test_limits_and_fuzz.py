@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lso_viz import InputError
-from lso_viz.data.any_file import Answers, Reading, parse_table
 from lso_viz.data.limits import MOST_BYTES, MOST_CELLS, MOST_COLUMNS, MOST_ROWS
-from lso_viz.data.point_files import parse_points
+from lso_viz.data.reading.any_file import Answers, Reading, parse_table
+from lso_viz.data.reading.point_files import parse_points
 from lso_viz.data.samples import MOST_NUMBERS, MOST_TEXT_BYTES
 from lso_viz.data.tables import DistanceTable, PointTable, TextTable
 from tests.browser.driver import CHECKOUT

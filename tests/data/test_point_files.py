@@ -5,8 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lso_viz import InputError, read_points
-from lso_viz.data.point_files import parse_points
+from lso_viz import InputError, lay_flat, read_points
+from lso_viz.data.reading.point_files import parse_points
+from lso_viz.data.reading.text_files import parse_lines
+from lso_viz.data.shipped import DATASETS, shipped_points
 from tests.data.files import as_bytes, npy, savetxt, with_sheet_xml, xlsx
 
 POINTS = [[1.5, -2], [3, 4.25], [5, 6]]
@@ -36,6 +38,8 @@ def cases(named):
         "decimal commas": CSV.replace(",", ";").replace(".", ","),
         "tabs and decimal commas": CSV.replace(",", "\t").replace(".", ","),
         "quoted decimal commas": 'name,x,y\nZürich,"1,5",-2\nSão Paulo,3,"4,25"\nc,5,6',
+        "padded quotes": '"name" , "x", "y"\n"Zürich"  , 1.5, -2\n "São Paulo", "3", 4.25\n"c"  , 5, 6',
+        "a line break in a name": CSV.replace("São Paulo", '"São\n\nPaulo"'),
         "typographic minus": CSV.replace("-", "−"),
         **{encoding: CSV.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")},
         "utf-16-be": ("\ufeff" + CSV).encode("utf-16-be"),
@@ -255,6 +259,19 @@ def test_rows_that_are_left_out_are_named_in_the_note():
     assert parse("a,b\n1,\n2,").note == "Column 'b' is empty."
     assert "'a' holds more text than numbers" in parse("a,b\n1,2\nfoo,3\nbar,4").note
     assert parse(CSV).note == ""
+
+
+def test_a_guessed_encoding_is_named_in_the_note():
+    for encoding in "cp1251", "shift_jis":
+        assert "not UTF-8" in parse("name,x,y\nМосква,1,2".encode(encoding)).note
+    assert "not UTF-8" in parse_lines("café".encode("cp1252")).note
+    assert [parse(CSV.encode(encoding)).note for encoding in ("utf-8-sig", "utf-16")] == ["", ""]
+
+
+@pytest.mark.parametrize("name", [path.stem for path in DATASETS.glob("*.csv")])
+def test_a_shipped_data_set_is_what_the_reader_finds_in_it(name):
+    shipped, read = vars(shipped_points(name)), vars(lay_flat(read_points(DATASETS / f"{name}.csv")))
+    np.testing.assert_equal(shipped, read)
 
 
 def test_classes_degrees_and_units():

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lso_viz.core.inputs import InputError
-from lso_viz.data import headings
-from lso_viz.data.columns import Column, Sheet
-from lso_viz.data.content import quoted
-from lso_viz.data.header import counts_rows
-from lso_viz.data.headings import is_id, is_never_coordinate, plain
+from lso_viz.data.reading import headings
+from lso_viz.data.reading.columns import Column, Sheet
+from lso_viz.data.reading.formats.content import quoted
+from lso_viz.data.reading.header import counts_rows
+from lso_viz.data.reading.headings import is_id, is_never_coordinate, plain
 
 _TWO_CLASSES = ({"red", "blue"}, {"a", "b"})
 
@@ -25,15 +25,15 @@ def choose_columns(sheet: Sheet, asked: Sequence[str | int] | None = None) -> Co
     """The columns as docs/data.md describes them. `asked` overrides the coordinates."""
     coordinates = _default_coordinates(sheet.columns) if asked is None else _asked_for(sheet.columns, asked)
     used = set(coordinates)
-    others = [column for column in sheet.columns if column not in used and any(column.cells)]
+    others = [column for column in sheet.columns if column not in used and not column.is_empty]
     classes = _first(_named(others, headings.CLASSES), _named(others, headings.KINDS), list(filter(_two_sided, others)))
-    if classes and plain(classes.heading) not in headings.KINDS + headings.NAMES:
+    if classes and classes.name not in headings.KINDS + headings.NAMES:
         others.remove(classes)
     labels = _first(
         _named(others, headings.NAMES),
         [column for column in others if not column.is_numeric and column is not classes],
         [column for column in others if not column.is_numeric],
-        [column for column in others if is_id(column.heading) and not plain(column.heading).startswith("unnamed")],
+        [column for column in others if is_id(column.heading) and not column.name.startswith("unnamed")],
     )
     titles = tuple(column.title for column in coordinates)
     return ColumnChoice(titles, labels.title if labels else None, classes.title if classes else None)
@@ -93,12 +93,15 @@ def _asked_for(columns: list[Column], asked: Sequence[str | int]) -> list[Column
 
 
 def _two_sided(column: Column) -> bool:
-    return len(column.cells) > 2 and not column.is_numeric and {cell.lower() for cell in column.texts} in _TWO_CLASSES
+    if len(column.cells) <= 2 or column.is_numeric:
+        return False
+    texts = column.texts
+    return any(texts[0].lower() in sides and set(map(str.lower, texts)) == sides for sides in _TWO_CLASSES)
 
 
 def _named(columns: list[Column], names: Sequence[str]) -> list[Column]:
     """In the order of `names`."""
-    return sorted((c for c in columns if plain(c.heading) in names), key=lambda c: names.index(plain(c.heading)))
+    return sorted((column for column in columns if column.name in names), key=lambda column: names.index(column.name))
 
 
 def _first(*groups: list[Column]) -> Column | None:

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lso_viz.core.inputs import InputError
-from lso_viz.data.choice import ColumnChoice, choose_columns
-from lso_viz.data.columns import sheet_of
-from lso_viz.data.content import FilePath, read_content
-from lso_viz.data.distance_files import distances_in, looks_like_distances
-from lso_viz.data.formats import grid_of, is_binary
-from lso_viz.data.headings import names_coordinates
-from lso_viz.data.numerals import is_numeral
-from lso_viz.data.point_files import points_in, read_points
+from lso_viz.data.reading.choice import ColumnChoice, choose_columns
+from lso_viz.data.reading.columns import sheet_of
+from lso_viz.data.reading.distance_files import distances_in, looks_like_distances
+from lso_viz.data.reading.formats.by_content import grid_of, is_binary
+from lso_viz.data.reading.formats.content import FilePath, read_content
+from lso_viz.data.reading.headings import names_coordinates
+from lso_viz.data.reading.numerals import is_numeral
+from lso_viz.data.reading.point_files import points_in, read_points
+from lso_viz.data.reading.text_files import parse_lines
 from lso_viz.data.tables import DistanceTable, PointTable, Table, TextTable, names_of
-from lso_viz.data.text_files import parse_lines
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 30
 
@@ -93,7 +93,7 @@ def _is_prose(content: bytes) -> bool:
         return not content.lstrip().startswith((b"[", b"{")) and not _mostly_digits(content)
     if isinstance(grid, np.ndarray) or grid.has_header is not None:
         return False
-    rows = [row.cells for row in grid.rows if not row.cells[0].startswith("# ") and row.cells[0] != "#"][:60]
+    rows = [row.cells for row in grid.rows[~grid.rows.column(0).matching("^#( |$)")][:60]]
     if grid.delimiter != " " and any(len(cells) < 30 and names_coordinates(cells) for cells in rows[:5]):
         return False
     # Sentences hold a number now and then; in a table most rows do, and at least every other word.

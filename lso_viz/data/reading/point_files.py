@@ -1,22 +1,22 @@
 """Reading points from a file."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
 from lso_viz.core.inputs import Floats, InputError
-from lso_viz.data.choice import ColumnChoice, choose_columns
-from lso_viz.data.columns import Column, Sheet, sheet_of
-from lso_viz.data.content import FilePath, quoted, read_content
-from lso_viz.data.formats import grid_of
 from lso_viz.data.geography import check_degrees
-from lso_viz.data.headings import LATITUDES, LONGITUDES, is_never_coordinate, name_and_unit, names_coordinates, plain
-from lso_viz.data.labels import as_classes, as_label
-from lso_viz.data.numerals import is_numeral
+from lso_viz.data.reading.cells import Cells
+from lso_viz.data.reading.choice import ColumnChoice, choose_columns
+from lso_viz.data.reading.columns import Column, Sheet, sheet_of
+from lso_viz.data.reading.formats.by_content import grid_of
+from lso_viz.data.reading.formats.content import FilePath, quoted, read_content
+from lso_viz.data.reading.headings import LATITUDES, LONGITUDES, is_never_coordinate, name_and_unit, names_coordinates
+from lso_viz.data.reading.labels import as_classes, as_label, as_labels
+from lso_viz.data.reading.numerals import is_numeral
+from lso_viz.data.reading.totals import check_sums, refuse_named_totals
+from lso_viz.data.reading.values import checked_values
 from lso_viz.data.tables import PointTable
-from lso_viz.data.totals import check_sums, refuse_named_totals
-from lso_viz.data.values import checked_values
 
 
 def read_points(
@@ -61,9 +61,10 @@ def points_in(sheet: Sheet, choice: ColumnChoice, decimal: str | None = None) ->
         refuse_named_totals(sheet.row_numbers[-1], (column.cells[-1] for column in sheet.columns))
     values = checked_values(_row_by_row(axes), lambda at: place(*divmod(at, len(axes))), sheet.delimiter, decimal)
     coords = values.reshape(-1, len(axes))
-    labels = [as_label(cell) for cell in by_title[choice.labels].texts] if choice.labels else None
+    names = by_title[choice.labels].texts if choice.labels else None
+    labels = as_labels(names) if names else None
     classes = as_classes(by_title[choice.classes].texts) if choice.classes else None
-    notes = sheet.notes + check_sums(sheet, coords, labels) + _doubtful_text(sheet, axes)
+    notes = sheet.notes + check_sums(sheet, coords, names) + _doubtful_text(sheet, axes)
     titles, unit = [as_label(column.title) for column in axes], _unit(axes)
     if unit == "degrees":
         check_degrees(coords, place)
@@ -72,10 +73,10 @@ def points_in(sheet: Sheet, choice: ColumnChoice, decimal: str | None = None) ->
     return PointTable(coords, labels, classes, titles, unit, " ".join(notes))
 
 
-def _row_by_row(columns: list[Column]) -> list[str] | Floats:
+def _row_by_row(columns: list[Column]) -> Cells | Floats:
     if isinstance(columns[0].cells, np.ndarray):
-        return np.column_stack([column.cells for column in columns]).ravel()
-    return list(chain.from_iterable(zip(*(column.texts for column in columns), strict=True)))
+        return np.array([column.cells for column in columns]).T.ravel()
+    return Cells.row_by_row([column.texts for column in columns])
 
 
 def _doubtful_text(sheet: Sheet, axes: list[Column]) -> list[str]:
@@ -90,7 +91,7 @@ def _doubtful_text(sheet: Sheet, axes: list[Column]) -> list[str]:
 
 def _unit(axes: list[Column]) -> str:
     """The unit that all headings share, as in "x (km)"."""
-    if len(axes) == 2 and plain(axes[0].heading) in LONGITUDES and plain(axes[1].heading) in LATITUDES:
+    if len(axes) == 2 and axes[0].name in LONGITUDES and axes[1].name in LATITUDES:
         return "degrees"
     unit, *others = {as_label(name_and_unit(column.heading)[1]) for column in axes}
     return "" if others else "°" if unit == "degrees" else unit

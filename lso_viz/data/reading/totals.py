@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from lso_viz.core.inputs import Flags, Floats, InputError
-from lso_viz.data.columns import Sheet
-from lso_viz.data.content import quoted
+from lso_viz.data.reading.cells import Cells
+from lso_viz.data.reading.columns import Sheet
+from lso_viz.data.reading.formats.content import quoted
 
 _TOTAL = re.compile(
     r"((grand|sub)[ -]?)?(totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|合计|合計|σ):?", re.IGNORECASE
@@ -22,23 +23,23 @@ def refuse_named_totals(number: int, cells: Iterable[object]) -> None:
             raise _refusal(number, cell)
 
 
-def check_sums(sheet: Sheet, coords: Floats, labels: list[str] | None) -> list[str]:
+def check_sums(sheet: Sheet, coords: Floats, labels: Cells | None) -> list[str]:
     """Refuses a row whose name and numbers both say that it sums up others. If only the numbers do, notes it."""
     if len(coords) < 3:
         return []
     last = len(coords) - 1
-    named = np.flatnonzero([len(label) < 13 and bool(_TOTAL.fullmatch(label)) for label in labels or ()])
+    named = np.flatnonzero(labels.matching(f"(?i)^{_TOTAL.pattern}$") if labels else [])
     if labels and named.size:
         above = np.vstack([np.zeros_like(coords[0]), coords.cumsum(axis=0)])
         # It may sum up its own group, all rows above it, or all rows below it.
         group_starts = np.append(0, named[:-1] + 1)
         for start, stop in (group_starts, named), (np.zeros_like(named), named), (named + 1, len(coords)):
             for row in named[(stop - start > 1) & _agree(coords[named], above[stop] - above[start])]:
-                raise _refusal(sheet.row_numbers[row], labels[row])
+                raise _refusal(sheet.row_numbers[row], labels[int(row)])
     is_sum = coords[last].any() and np.allclose(coords[last], coords[:last].sum(axis=0), rtol=1e-6, atol=0)
     if labels and _MEAN.fullmatch(labels[last]) and (is_sum or _agree(coords[last], coords[:last].mean(axis=0))):
         raise _refusal(sheet.row_numbers[last], labels[last])
-    if is_sum and labels and (not labels[last] or "total" in labels[last].lower()) and all(labels[:last]):
+    if is_sum and labels and (not labels[last] or "total" in labels[last].lower()) and labels[:last].filled.all():
         raise _refusal(sheet.row_numbers[last], labels[last])
     if is_sum and (np.count_nonzero(coords[:last], axis=0) > 1).all():
         return [f"Row {sheet.row_numbers[last]} is the sum of the others. If it holds totals, delete it."]

@@ -1,25 +1,24 @@
 """Turning the chosen cells into numbers, or saying which cell is at fault."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from lso_viz.core.inputs import LARGEST_COORDINATE, Floats, InputError
-from lso_viz.data.content import quoted
-from lso_viz.data.numerals import is_missing, is_numeral, number, numbers
+from lso_viz.data.reading.cells import Cells
+from lso_viz.data.reading.formats.content import quoted
+from lso_viz.data.reading.numerals import is_missing, is_numeral, number, numbers
 
 _OTHER_MARK = {".": ",", ",": "."}
 
 
-def checked_values(
-    cells: Sequence[str] | Floats, place: Callable[[int], str], delimiter: str, decimal: str | None
-) -> Floats:
+def checked_values(cells: Cells | Floats, place: Callable[[int], str], delimiter: str, decimal: str | None) -> Floats:
     """The value of each cell. `place` says where the cell at a position is."""
     if decimal not in (None, ".", ","):
         raise InputError(f'decimal must be "." or ",", not {quoted(decimal)}.')
     if isinstance(cells, np.ndarray):
         values, decimal = cells, "."
-    elif decimal or "," not in "".join(cells):
+    elif decimal or not cells.hold(","):
         values, decimal = numbers(cells, decimal or "."), decimal or "."
     else:
         values, decimal = _by_better_mark(cells, place, delimiter)
@@ -30,7 +29,7 @@ def checked_values(
     return values
 
 
-def _by_better_mark(cells: Sequence[str], place: Callable[[int], str], delimiter: str) -> tuple[Floats, str]:
+def _by_better_mark(cells: Cells, place: Callable[[int], str], delimiter: str) -> tuple[Floats, str]:
     """With the decimal mark that reads more cells. "1,234" alone is asked about, except between semicolons."""
     with_comma = numbers(cells, ",")
     unread = int(np.isnan(with_comma).sum())

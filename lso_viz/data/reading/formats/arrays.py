@@ -9,8 +9,8 @@ import numpy as np
 from numpy.lib import format as npy
 
 from lso_viz.core.inputs import InputError
-from lso_viz.data.grid import Array, Grid, Row
 from lso_viz.data.limits import check_size
+from lso_viz.data.reading.grid import Array, Grid, Rows
 
 _DAMAGED = "The .npy file is damaged or cut short."
 
@@ -32,8 +32,8 @@ def npy_grid(content: bytes) -> Grid | Array:
         with warnings.catch_warnings(action="ignore"):  # about headers that Python 2 wrote
             array = np.load(io.BytesIO(content), allow_pickle=False)
         if dtype.names:
-            rows = [Row(number, [_text(value) for value in record]) for number, record in enumerate(array.tolist(), 1)]
-            return Grid([Row(0, list(dtype.names)), *rows], has_header=True)
+            records = ([_text(value) for value in record] for record in [dtype.names, *array.tolist()])
+            return Grid(Rows.of(enumerate(records)), has_header=True)
     except (ValueError, SystemError):  # the latter from text that is not Unicode
         raise InputError(_DAMAGED) from None
     with np.errstate(over="ignore", invalid="ignore"):  # What does not fit is refused later, by row and column.
@@ -42,7 +42,7 @@ def npy_grid(content: bytes) -> Grid | Array:
 
 def _text(value: object) -> str:
     # NumPy takes any four bytes for a character. Decoding refuses those that are none.
-    return str(value).encode("utf-32").decode("utf-32").strip()
+    return str(value).encode("utf-32").decode("utf-32")
 
 
 def _declared(content: bytes) -> tuple[tuple[int, ...], np.dtype[Any]]:

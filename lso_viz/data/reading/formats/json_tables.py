@@ -2,16 +2,19 @@
 
 import json
 import re
+from collections import Counter
+from itertools import chain
 from typing import Any
 
 from lso_viz.core.inputs import InputError
-from lso_viz.data.content import quoted
-from lso_viz.data.grid import Grid, Row
-from lso_viz.data.headings import names_coordinates
 from lso_viz.data.limits import check_size
-from lso_viz.data.numerals import is_word
+from lso_viz.data.reading.formats.content import quoted
+from lso_viz.data.reading.grid import Grid, Rows
+from lso_viz.data.reading.headings import names_coordinates
+from lso_viz.data.reading.numerals import is_word
 
 _OPENING = re.compile(r'(\s*//.*\n)?\s*(\[\s*([\[\]{"]|-?[\d.]+\s*[,\]e]|null|NaN)|\{\s*["\'}])')
+_FLAT = {str, bool, type(None)}
 
 
 def is_json(text: str) -> bool:
@@ -56,11 +59,9 @@ def _parsed(text: str) -> Any:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    record: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in record:
-            raise InputError(f"A JSON object has the key {quoted(key)} twice.")
-        record[key] = value
+    if len(record := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"A JSON object has the key {quoted(key)} twice.")
     return record
 
 
@@ -87,10 +88,10 @@ def _from_records(records: list[Any]) -> Grid:
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             raise InputError(f"Row {number} of the JSON is not a record, as the first row is.")
-        flat.append(_flattened(record))
-    names = list(dict.fromkeys(name for record in flat for name in record))
+        flat.append(record if _FLAT.issuperset(map(type, record.values())) else _flattened(record))
+    names = list(dict.fromkeys(chain.from_iterable(flat)))
     check_size(columns=len(names), cells=len(names) * len(flat))
-    return _from_arrays([names, *([record.get(name) for name in names] for record in flat)], has_header=True)
+    return _from_arrays([names, *([*map(record.get, names)] for record in flat)], has_header=True)
 
 
 def _flattened(record: dict[str, Any]) -> dict[str, Any]:
@@ -108,14 +109,11 @@ def _flattened(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_arrays(arrays: list[Any], has_header: bool) -> Grid:
-    rows = []
-    for number, array in enumerate(arrays, 1 - has_header):
-        if not isinstance(array, list) or any(isinstance(cell, list | dict) for cell in array):
-            raise InputError(f"Row {number} of the JSON is not a flat list of numbers and text.")
-        rows.append(Row(number, [_cell(value) for value in array]))
-    return Grid(rows, has_header=has_header)
+    rows = (_row(number, array) for number, array in enumerate(arrays, 1 - has_header))
+    return Grid(Rows.of(rows), has_header=has_header)
 
 
-def _cell(value: str | bool | None) -> str:
-    # JSON can spell half of a surrogate pair, which no encoding can write.
-    return "" if value is None else str(value).strip().encode(errors="replace").decode()
+def _row(number: int, array: Any) -> tuple[int, list[str]]:
+    if not isinstance(array, list) or not _FLAT.issuperset(map(type, array)):
+        raise InputError(f"Row {number} of the JSON is not a flat list of numbers and text.")
+    return number, ["" if value is None else str(value) for value in array]

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from lso_viz.core.inputs import InputError
-from lso_viz.data.content import quoted
-from lso_viz.data.grid import Grid, filled_rows
 from lso_viz.data.limits import MOST_ROWS, check_bytes
-from lso_viz.data.numerals import is_numeral
+from lso_viz.data.reading.formats.content import quoted
+from lso_viz.data.reading.grid import Grid, Rows, within_limits
+from lso_viz.data.reading.margins import has_numeral
 
 
 def workbook_grid(content: bytes) -> Grid:
@@ -37,10 +37,10 @@ def _first_table(content: bytes) -> Grid:
         for cached in (True, False)
     )
     sheets = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
-    chosen, numbers = Grid([]), -1
+    chosen, numbers = Grid(Rows.of([])), -1
     for sheet in sheets[:20]:
-        rows = filled_rows(_rows(sheet, formulas[sheet.title]))
-        if (count := sum(any(map(is_numeral, row.cells)) for row in rows[:100])) > numbers:
+        rows = Rows.of(within_limits(_rows(sheet, formulas[sheet.title]))).trimmed()
+        if (count := sum(map(has_numeral, rows[:100]))) > numbers:
             notes = [f"Of {len(sheets)} sheets, {quoted(sheet.title)} was read."] * (len(sheets) > 1)
             chosen, numbers = Grid(rows, notes=notes), count
         if numbers > 1:
@@ -52,7 +52,7 @@ def _rows(sheet: Any, formula_sheet: Any) -> Iterator[tuple[int, list[str]]]:
     """Cells as text. A formula that was never calculated gives its own text, so as not to pass for an empty cell."""
     for each in sheet, formula_sheet:
         each.reset_dimensions()  # Writers declare sizes that are too small, or vast.
-    formula_rows = enumerate(formula_sheet.iter_rows(values_only=True), 1)
+    formula_rows, characters = enumerate(formula_sheet.iter_rows(values_only=True), 1), 0
     for number, row in enumerate(sheet.iter_rows(), 1):
         if not row and number <= MOST_ROWS:
             continue
@@ -64,4 +64,7 @@ def _rows(sheet: Any, formula_sheet: Any) -> Iterator[tuple[int, list[str]]]:
                 old if cell.data_type != "n" or old is not None else new
                 for cell, old, new in zip(row, values, written, strict=True)
             ]
-        yield number, ["" if value is None else str(value) for value in values]
+        texts = ["" if value is None else str(value) for value in values]
+        # A workbook stores a text once, however many cells hold it.
+        check_bytes(characters := characters + sum(map(len, texts)), "Unpacked, the file")
+        yield number, texts

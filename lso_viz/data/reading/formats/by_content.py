@@ -1,15 +1,16 @@
 """Telling a file's format from its content, so that pasted text and misnamed files read alike."""
 
 import re
+from dataclasses import replace
 
 from lso_viz.core.inputs import InputError
-from lso_viz.data.arrays import npy_grid
-from lso_viz.data.content import as_text
-from lso_viz.data.delimited import delimited_grid
-from lso_viz.data.grid import Array, Grid
-from lso_viz.data.json_tables import is_json, json_grid
 from lso_viz.data.limits import check_bytes
-from lso_viz.data.workbooks import workbook_grid
+from lso_viz.data.reading.formats.arrays import npy_grid
+from lso_viz.data.reading.formats.content import as_text
+from lso_viz.data.reading.formats.delimited import delimited_grid
+from lso_viz.data.reading.formats.json_tables import is_json, json_grid
+from lso_viz.data.reading.formats.workbooks import workbook_grid
+from lso_viz.data.reading.grid import Array, Grid
 
 # Excel's note of the separator, and the fence around code that was copied from a page.
 _WRAPPING = re.compile(r"\A\s*?(sep=.|```\w*)$|^```\s*\Z", re.MULTILINE)
@@ -38,7 +39,8 @@ def grid_of(content: bytes) -> Grid | Array:
     for signature, read in _READERS.items():
         if content.startswith(signature):
             return read(content)
-    text = as_text(content)
+    text, notes = as_text(content)
     if "sep=" in text[:20] or "```" in text[:20]:
         text = _WRAPPING.sub("", text)
-    return json_grid(text) if is_json(text) else delimited_grid(text)
+    grid = json_grid(text) if is_json(text) else delimited_grid(text)
+    return replace(grid, notes=notes)

@@ -5,17 +5,17 @@ from itertools import pairwise
 from statistics import median
 
 from lso_viz.core.inputs import InputError
-from lso_viz.data.grid import Row
-from lso_viz.data.headings import is_never_coordinate, names_coordinates
-from lso_viz.data.margins import has_numeral, usual_width
-from lso_viz.data.numerals import holds_numbers, is_missing, is_numeral, is_word
+from lso_viz.data.reading.grid import Row, Rows
+from lso_viz.data.reading.headings import is_never_coordinate, names_coordinates
+from lso_viz.data.reading.margins import has_numeral, usual_width
+from lso_viz.data.reading.numerals import holds_numbers, is_missing, is_numeral, is_word
 
 MOST_TITLE_ROWS = 50
 
 
-def split_header(rows: list[Row], has_header: bool | None, delimiter: str) -> tuple[list[Row], Row | None, list[Row]]:
+def split_header(rows: Rows, has_header: bool | None, delimiter: str) -> tuple[Rows, Row | None, Rows]:
     """The titles, the header and the points. A row that may be a faulty point counts as a point."""
-    top = rows[: MOST_TITLE_ROWS + 150]
+    top = list(rows[: MOST_TITLE_ROWS + 150])
     if (position := _worded_header(top, delimiter)) is not None and has_header is not False:
         return rows[:position], rows[position], rows[position + 1 :]
     start = _titles(top, delimiter)
@@ -25,7 +25,7 @@ def split_header(rows: list[Row], has_header: bool | None, delimiter: str) -> tu
     return (rows[:start], first, body) if has_header else (rows[:start], None, rows[start:])
 
 
-def cells_at(rows: Sequence[Row], column: int) -> list[str]:
+def _cells_at(rows: list[Row], column: int) -> list[str]:
     return [row.cells[column] if column < len(row.cells) else "" for row in rows]
 
 
@@ -56,7 +56,7 @@ def _worded_header(rows: list[Row], delimiter: str) -> int | None:
         wide = len(cells) > max(numeric, default=0) or len(cells) == max(numeric) > 1
         # One word above "1,5" may head one column with decimal commas, so it is not passed over as a title.
         if numeric == [0, 1] and len(cells) == 1 and " " not in cells[0] and delimiter == ",":
-            wide = are_whole(cells_at(rows[position + 1 :], 1)) and not _is_set_apart(rows, position)
+            wide = are_whole(_cells_at(rows[position + 1 :], 1)) and not _is_set_apart(rows, position)
         if words and named and wide and not has_numeral(row):
             set_apart = found is not None and _is_set_apart(rows, found)
             misfit = found is not None and len(rows[found].cells) != len(cells) == usual_width(rows)
@@ -72,7 +72,7 @@ def _is_set_apart(rows: list[Row], position: int) -> bool:
 def _numeric_columns(rows: list[Row]) -> list[int]:
     width = usual_width(rows[len(rows) // 2 :]) or usual_width(rows)
     points = [row for row in rows if len(row.cells) >= width and has_numeral(row)][-20:]
-    return [column for column in range(width) if holds_numbers(cells_at(points, column))]
+    return [column for column in range(width) if holds_numbers(_cells_at(points, column))]
 
 
 def _words_over(row: Row, numeric: list[int]) -> int:
@@ -98,23 +98,22 @@ def _titles(rows: list[Row], delimiter: str) -> int:
     return 0
 
 
-def _is_numbered_header(first: Row, body: list[Row]) -> bool:
+def _is_numbered_header(first: Row, body: Rows) -> bool:
     """Whether a row with numbers holds names, as pandas' 0, 1, 2 does. Where it could be either, this asks."""
-    numeric = [column for column in range(len(first.cells)) if holds_numbers(cells_at(body, column))]
+    numeric = [column for column in range(len(first.cells)) if holds_numbers(body.column(column))]
     if first.cells[0] == "":
         numeric = [column for column in numeric if column]
     numbered = [column for column in numeric if not is_word(first.cells[column])]
     over = [first.cells[column] for column in numbered]
-    below = [cell for column in numbered for cell in cells_at(body, column) if not is_missing(cell)]
     keyword = any(map(is_never_coordinate, first.cells))
     doubt = keyword or _are_years(over)
     if over and over[0] == "0" and counts_rows(over):
-        index = cells_at(body, 0)
+        index, has_corner = body.column(0), first.cells[0] == ""
+        if keyword or (has_corner and (counts_rows(index) or not holds_numbers(index))):
+            return True
+        below = [cell for column in numbered for cell in body.column(column) if not is_missing(cell)]
         decimals = bool(below) and not any(cell.lstrip("-").isdecimal() for cell in below)
-        if keyword or (
-            first.cells[0] == ""
-            and (counts_rows(index) or not holds_numbers(index) or (are_whole(index) and (decimals or len(over) > 1)))
-        ):
+        if has_corner and are_whole(index) and (decimals or len(over) > 1):
             return True
         # Whatever wrote the long decimals below would not have written a point as 0,1.
         signs = decimals * (min(len(over), 3) - 1 + (median(map(len, below or [""])) > 9))

@@ -1,12 +1,14 @@
 """Numbers as people and spreadsheets write them."""
 
+import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from itertools import filterfalse, islice
 
 import numpy as np
 
 from lso_viz.core.inputs import Floats
+from lso_viz.data.reading.cells import Cells
 
 _SPACERS = " \u00a0\u202f\u2009'’"
 _MISSING = re.compile(r"|n/?a|nan|<na>|null|none|nil|missing|[-–—?.]+|#(n/a|[a-z/0]+[!?])", re.IGNORECASE)
@@ -15,6 +17,7 @@ _NUMERAL = re.compile(
     rf"[-+−(\[$€£~<> ]{{0,4}}[.,]?\d[\d.,{_SPACERS}]{{0,40}}(e[-+]?\d+)?( [^\W\d]{{1,3}}|°[NSEW]?)?[-)\]%€$]{{0,2}}",
     re.IGNORECASE,
 )
+_NUMBER_START = re.compile(r"\s*[-+−]?(\.?\d|inf)", re.IGNORECASE)
 _GROUPED = {
     decimal: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{group}{_SPACERS}]\d{{3}})+([{decimal}]\d*)?")
     for decimal, group in (".,", ",.")
@@ -35,19 +38,17 @@ def number(cell: str, decimal: str = ".") -> float:
         return np.nan
 
 
-def numbers(cells: Sequence[str], decimal: str = ".") -> Floats:
-    """`number` for many cells."""
-    joined = "".join(cells)
-    if "_" not in joined and (decimal == "." or "." not in joined):
-        # Plain numbers, as nearly all are, convert several times faster in one call.
-        with suppress(ValueError):
-            return np.array(cells if decimal == "." else [cell.replace(",", ".") for cell in cells], dtype=np.float64)
-    return np.array([number(cell, decimal) for cell in cells], dtype=np.float64)
+def numbers(cells: Cells, decimal: str = ".") -> Floats:
+    """`number` for many cells. Only those that are not plain, such as "1 234" or a fault, are looked at singly."""
+    values = cells.plain_numbers(decimal)
+    others = np.isnan(values)
+    values[others] = [number(cell, decimal) for cell in cells[others]]
+    return values
 
 
 def is_numeral(cell: str) -> bool:
     """Whether the cell was meant as a number, even if it cannot be used as one."""
-    return bool(_NUMERAL.fullmatch(cell)) or not np.isnan(number(cell))
+    return bool(_NUMERAL.fullmatch(cell) or (_NUMBER_START.match(cell) and not math.isnan(number(cell))))
 
 
 def is_missing(cell: str) -> bool:
@@ -61,6 +62,8 @@ def is_word(cell: str) -> bool:
 def holds_numbers(cells: Sequence[str]) -> bool:
     """Whether a column is one of numbers, bad cells and all. Long columns are judged by an even sample."""
     sample = cells[:: 1 + len(cells) // 200]
-    if not any(sample):
-        sample = [cell for cell in cells if cell][:200]
-    return bool(sample) and sum(map(is_numeral, sample)) >= sum(map(is_word, sample))
+    if isinstance(sample, Cells) and 2 * np.count_nonzero(np.isfinite(sample.plain_numbers())) > len(sample):
+        return True
+    sample = list(filter(None, sample)) or list(islice(filter(None, cells), 200))
+    others = list(filterfalse(is_numeral, sample))
+    return bool(sample) and len(sample) - len(others) >= len(others) - sum(map(is_missing, others))

@@ -3,7 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+
+import numpy as np
+
+from lso_viz.data.reading.cells import Cells
 
 # Spreadsheets run a cell that starts like this. An apostrophe in front makes it text.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -22,14 +25,23 @@ def as_label(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
-def as_classes(cells: Sequence[str]) -> list[str]:
+def as_labels(cells: Cells) -> list[str]:
+    """`as_label` for many cells, of which it leaves printable ASCII alone."""
+    labels = list(cells)
+    for row in np.flatnonzero(cells.matching("^'|[^ -~]")).tolist():
+        labels[row] = as_label(labels[row])
+    return labels
+
+
+def as_classes(column: Cells) -> list[str]:
     """Labels, where "Red", "RED" and "red." all take the most common spelling."""
+    cells = list(column)
     counts, usual = Counter(cells), dict[str, str]()
     spelling = {}
     for cell in sorted(counts, key=lambda cell: (-counts[cell], cell != _folded(cell), len(cell))):
         spelling[cell] = usual.setdefault(_folded(as_label(cell)), as_label(cell))
     # Two spellings and nothing else, as "a" and "A", are two classes.
-    return [spelling[cell] if len(usual) > 1 else as_label(cell) for cell in cells]
+    return [spelling[cell] for cell in cells] if len(usual) > 1 else as_labels(column)
 
 
 def _folded(text: str) -> str:

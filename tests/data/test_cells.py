@@ -1,0 +1,39 @@
+"""The work that is done a column at a time, against Python doing it a cell at a time."""
+
+import csv
+import io
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lso_viz.data.reading.cells import Cells
+from lso_viz.data.reading.formats.delimited import delimited_grid
+from lso_viz.data.reading.numerals import number, numbers
+
+NUMBER_LIKE = st.floats().map(repr) | st.lists(st.sampled_from([*"0123.,-+e_ d−", "inf", "999"])).map("".join)
+
+
+@settings(max_examples=150)
+@given(st.lists(NUMBER_LIKE, max_size=4), st.sampled_from(".,"))
+def test_a_column_has_the_values_of_its_cells(texts, decimal):
+    np.testing.assert_equal(numbers(Cells.of(texts), decimal), [number(text.strip(), decimal) for text in texts])
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.lists(st.text('a1é ,;\t\n"', max_size=4), max_size=3), max_size=4),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_the_rows_that_csv_writes_come_back_with_their_line_numbers(rows, delimiter, quoting):
+    file, expected = io.StringIO(), []
+    writer = csv.writer(file, delimiter=delimiter, quoting=quoting, lineterminator="\n")
+    for cells in [["x", "y"], *rows]:
+        line, kept = file.getvalue().count("\n") + 1, [cell.split() for cell in cells]
+        writer.writerow(cells)
+        while kept and not kept[-1]:
+            kept.pop()
+        expected += [(line, kept)] * bool(kept)
+    found = delimited_grid(file.getvalue()).rows
+    assert [(row.number, [cell.split() for cell in row.cells]) for row in found] == expected
