@@ -5,11 +5,24 @@ import numpy as np
 import pytest
 from hypothesis import given
 from scipy.cluster import hierarchy
+from scipy.sparse import csgraph, csr_array
+from scipy.spatial import Delaunay, KDTree
 from scipy.spatial.distance import pdist, squareform
 
-from lso_viz import InputError, barcode, minimum_spanning_tree, single_linkage
+from lso_viz import InputError, barcode, delaunay_edges, minimum_spanning_tree, single_linkage
+from lso_viz.core.neighbors import tiles
 from lso_viz.core.neighbors.linkage import clusters_after, shrinking_matrices
 from tests.point_sets import AWKWARD, unit_points
+
+RNG = np.random.default_rng(0)
+ANGLES = np.arange(60) * np.pi / 30
+HARD_TO_TILE = {name: points.astype(float) for name, points in AWKWARD.items()} | {
+    "uniform": RNG.random((200, 2)),
+    "lattice with holes": RNG.integers(12, size=(150, 2)) * 0.1,
+    "circle": np.column_stack([np.cos(ANGLES), np.sin(ANGLES)]),
+    "cross": np.vstack([np.arange(-20.0, 21)[:, None] * direction for direction in np.eye(2)]),
+    "nested scales": RNG.normal(size=(150, 2)) * 10.0 ** -RNG.integers(120, size=(150, 1)),
+}
 
 
 def kruskal(matrix):
@@ -30,6 +43,33 @@ def test_points_and_both_kinds_of_matrix_give_kruskals_tree_ties_included(points
         linkage = single_linkage(**given_as)
         assert hierarchy.is_valid_linkage(linkage)
         assert hierarchy.cophenet(linkage) == pytest.approx(hierarchy.cophenet(hierarchy.single(pdist(points))), abs=0)
+
+
+@pytest.mark.parametrize("name", HARD_TO_TILE)
+@pytest.mark.parametrize("most", [3, 25])
+def test_tiles_lose_no_edge_between_them(name, most, monkeypatch):
+    monkeypatch.setattr(tiles, "MOST_IN_A_TILE", most)
+    monkeypatch.setattr(tiles, "_is_all_rim", lambda sites, tile: False)
+    points = HARD_TO_TILE[name]
+    assert minimum_spanning_tree(points).edges.tolist() == kruskal(squareform(pdist(points)))
+
+
+def test_tiles_find_every_edge_whose_disc_is_empty(monkeypatch):
+    monkeypatch.setattr(tiles, "MOST_IN_A_TILE", 150)
+    points = np.random.default_rng(0).random((4000, 2))
+    edges = delaunay_edges(points)
+    a, b = points[edges.T]
+    is_empty = KDTree(points).query((a + b) / 2)[0] > np.linalg.norm(a - b, axis=1) / 2 * (1 - 1e-9)
+    assert set(map(tuple, edges[is_empty].tolist())) <= set(zip(*tiles.tree_candidates(points).tolist(), strict=True))
+
+
+def test_many_tiles_give_the_tree_of_scipys_triangulation():
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(15_000, 2)) * rng.uniform(0.01, 0.3, (15_000, 1)) + rng.integers(3, size=(15_000, 2))
+    offsets, neighbors = Delaunay(points).vertex_neighbor_vertices
+    lengths = np.linalg.norm(points.repeat(np.diff(offsets), axis=0) - points[neighbors], axis=1)
+    tree = csgraph.minimum_spanning_tree(csr_array((lengths, neighbors, offsets)))
+    np.testing.assert_allclose(minimum_spanning_tree(points).lengths, np.sort(tree.data), rtol=1e-12)
 
 
 @pytest.mark.parametrize("dimension", [1, 2, 20])

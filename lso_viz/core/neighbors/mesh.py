@@ -36,6 +36,10 @@ class Mesh:
         end = self.start[self.twin]
         return np.flatnonzero((self.start < end) & (end < len(self.points) - 4) & (self.twin >= 0))
 
+    def ends(self, edges: Ints) -> Ints:
+        """`(2, m)`: the rows that some inner edges leave, and those that they reach."""
+        return self.start[[edges, self.twin[edges]]]
+
     def is_sound(self) -> bool:
         """Whether the triangles run counterclockwise, and pair up along all edges but four between far points."""
         start, twin, edges = self.start, self.twin, np.arange(len(self.twin))

@@ -1,4 +1,4 @@
-"""The two questions that plane geometry asks, as determinants.
+"""The questions that plane geometry asks, as determinants.
 
 The formulas take points as `(x, y)`, of floats, arrays or Python integers. On integers their signs are exact.
 """
@@ -28,6 +28,13 @@ def in_circle(a: Point, b: Point, c: Point, d: Point) -> tuple[Any, Any]:
     aa, bb, cc = ax * ax + ay * ay, bx * bx + by * by, cx * cx + cy * cy
     inside = aa * (bx * cy - by * cx) + bb * (cx * ay - cy * ax) + cc * (ax * by - ay * bx)
     return inside, aa * (bb + cc) + bb * cc
+
+
+def circumcenter(a: Point, b: Point, c: Point) -> tuple[Any, Any, Any]:
+    """`(x, y, w)` such that the center of the circle through abc is `a + (x, y) / w`."""
+    bx, by, cx, cy = b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]
+    bb, cc = bx * bx + by * by, cx * cx + cy * cy
+    return cy * bb - by * cc, bx * cc - cx * bb, 2 * turn(a, b, c)
 
 
 class Signs:

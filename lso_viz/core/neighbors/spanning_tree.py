@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from lso_viz.core.inputs import Floats, InputError, Ints, as_points
-from lso_viz.core.neighbors.delaunay import distinct_sites, triangulate
+from lso_viz.core.neighbors.delaunay import distinct_sites
 from lso_viz.core.neighbors.matrices import as_distance_matrix
 from lso_viz.core.neighbors.predicates import unit_exponent
+from lso_viz.core.neighbors.tiles import tree_candidates
 
 # Above the plane all pairs are measured. This many coordinate differences take about two minutes.
 MOST_DIFFERENCES = 2e11
@@ -51,7 +52,6 @@ def minimum_spanning_tree(points: ArrayLike | None = None, *, distances: ArrayLi
 
 
 def _low_dimensional(points: Floats) -> SpanningTree:
-    """A tree edge has no point in the disc that it spans, so it is an edge of the Delaunay triangulation."""
     points = np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
     firsts, site_of_row = distinct_sites(points)
     x, y = points.T.copy()
@@ -59,10 +59,7 @@ def _low_dimensional(points: Floats) -> SpanningTree:
         order = firsts[np.lexsort((x[firsts], y[firsts]))]
         i, j = np.sort([order[:-1], order[1:]], axis=0)
     else:
-        # Far points at this reach are outside all those discs, and any farther would cost Qhull precision.
-        triangulation = triangulate(points[firsts], reach=1.25)
-        edges = triangulation.site_edges()
-        i, j = firsts[triangulation.start[[edges, triangulation.twin[edges]]]]
+        i, j = firsts[tree_candidates(points[firsts])]
     repeats = np.flatnonzero(firsts[site_of_row] != np.arange(len(points)))
     i, j = np.append(i, firsts[site_of_row[repeats]]), np.append(j, repeats)
     candidates = _ranked(i, j, np.sqrt((x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2))

@@ -1,6 +1,6 @@
 """Voronoi cells, read off the Delaunay triangulation: each triangle's circumcenter is a corner of three cells."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import shapely
@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from lso_viz.core.inputs import LARGEST_COORDINATE, Floats, InputError, Ints, as_points
 from lso_viz.core.neighbors.delaunay import distinct_sites, triangulate
 from lso_viz.core.neighbors.mesh import Mesh, following
-from lso_viz.core.neighbors.predicates import Point, turn, unit_exponent, whole_numbers
+from lso_viz.core.neighbors.predicates import circumcenter, turn, unit_exponent, whole_numbers
 
 Polygons: TypeAlias = NDArray[np.object_]
 
@@ -77,7 +77,7 @@ def delaunay_edges(points: ArrayLike) -> Ints:
     _, corner_of = _corners(triangulation)
     edges, twin = triangulation.site_edges(), triangulation.twin
     edges = edges[corner_of[edges // 3] != corner_of[twin[edges] // 3]]
-    i, j = firsts[triangulation.start[[edges, twin[edges]]]]
+    i, j = firsts[triangulation.ends(edges)]
     return np.column_stack([i, j])[np.argsort(i * len(points) + j)]
 
 
@@ -103,26 +103,19 @@ def as_box(bounds: ArrayLike | None, points: Floats) -> Floats:
     return box
 
 
-def _center_terms(a: Point, b: Point, c: Point) -> tuple[Any, Any, Any]:
-    """`(x, y, w)` such that the circumcenter of abc is `a + (x, y) / w`."""
-    bx, by, cx, cy = b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]
-    bb, cc = bx * bx + by * by, cx * cx + cy * cy
-    return cy * bb - by * cc, bx * cc - cx * bb, 2 * turn(a, b, c)
-
-
 def _corners(triangulation: Mesh) -> tuple[Floats, Ints]:
     """Each triangle's circumcenter, and a triangle that stands for all its neighbors with the same one."""
     points, triangles, twin = triangulation.points, triangulation.start.reshape(-1, 3), triangulation.twin
     exponent = unit_exponent(points)
     a, b, c = (np.ldexp(points.T, -exponent).take(rows, axis=1) for rows in triangles.T)
-    x, y, w = _center_terms(a, b, c)
+    x, y, w = circumcenter(a, b, c)
     sides = np.abs([b - a, c - b, a - c]).sum(axis=1)
     thin = w < THIN * sides.max(axis=0) ** 2 + 1e-180
     centers = np.ldexp(a + np.array([x, y]) / np.where(thin, 1, w), exponent).T.copy()
     exact, units = whole_numbers(points)
     for triangle in np.flatnonzero(thin).tolist():
         first, *others = map(exact, triangles[triangle].tolist())
-        x, y, w = _center_terms(first, *others)
+        x, y, w = circumcenter(first, *others)
         centers[triangle] = (first[0] * w + x) / (w * units), (first[1] * w + y) / (w * units)
 
     edges = np.flatnonzero(twin > np.arange(len(twin)))
