@@ -6,10 +6,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lso_viz.core.inputs import Ints
-from lso_viz.figures.palette import CHANGE, FAINT, INK, SHADE, STRUCTURE, wash
-from lso_viz.figures.panel import STAGE_HEIGHT, Layer
+from lso_viz.figures.palette import CHANGE, FAINT, FIRST, INK, SECOND, SHADE, STRUCTURE, wash
+from lso_viz.figures.panel import STAGE_HEIGHT, Layer, Panel
 from lso_viz.figures.plane import LETTER_WIDTH, shorten
 from lso_viz.figures.sheet import HEADING, letters_in, row_heights, sheet, spots
+
+_FLAGS_WIDTH = 38
+
+
+def pair_marks(panel: Panel, near: ArrayLike, far: ArrayLike) -> list[Layer]:
+    return [
+        panel.dots(near, FIRST, 13, "square").raised().named("near pair"),
+        panel.dots(far, SECOND, 13, "diamond").raised().named("far pair"),
+    ]
 
 
 class CodeTable:
@@ -20,8 +29,8 @@ class CodeTable:
         self._names = [shorten(names[row], 11) for row in rows]
         self._heights, self._pitch = row_heights(self.panel, len(rows))
         label = 22 + LETTER_WIDTH * 17 * max(map(len, self._names))
-        self._column = min((width - label - 16) / columns, 104)
-        self._left = (width + label - self._column * columns) / 2
+        self._column = min((width - label - _FLAGS_WIDTH) / columns, 104)
+        self._left = (width + label - _FLAGS_WIDTH - self._column * columns) / 2
         self._start, self._right = self._left - label, self._left + self._column * columns
         self._middles = self._left + self._column * (np.arange(columns) + 0.5)
 
@@ -47,9 +56,16 @@ class CodeTable:
         top, bottom = spots(self._middles[column], self._heights[[0, -1]])
         return self.panel.boxes(top - half, bottom + half, wash(CHANGE), CHANGE, 2.5).raised(2)
 
-    def around(self, firsts: ArrayLike, lasts: ArrayLike | None = None, color: str = CHANGE) -> Layer:
+    def flags(self, near: Ints, far: Ints) -> list[Layer]:
+        """Marks beside the rows of two pairs."""
+        near_at, far_at = (
+            spots(self._right + gap, self._heights[np.isin(self._rows, pair)]) for gap, pair in ((13, near), (29, far))
+        )
+        return pair_marks(self.panel, near_at, far_at)
+
+    def around(self, firsts: ArrayLike, lasts: ArrayLike | None = None) -> Layer:
         """Boxes around runs of the table's rows."""
         reach = self._pitch / 2 - 1.5
         lows = spots(self._start, self._heights[np.asarray(firsts)] - reach)
         highs = spots(self._right + 3, self._heights[np.asarray(firsts if lasts is None else lasts)] + reach)
-        return self.panel.boxes(lows, highs, wash(color, 0.12), color, 2).raised(3)
+        return self.panel.boxes(lows, highs, wash(CHANGE, 0.12), CHANGE, 2).raised(3)

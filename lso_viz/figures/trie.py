@@ -9,6 +9,7 @@ from lso_viz.core.inputs import Floats, Ints
 from lso_viz.figures.palette import CHANGE, FAINT, INK, PAPER, SHADE, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.sheet import spots
+from lso_viz.figures.tree_strokes import edge_strokes
 
 MOST_MARKED_ITEMS = 40
 ITEM_DROP = 32  # from the leaves down to the items
@@ -26,7 +27,7 @@ class TrieDrawing:
         self._heights = np.linspace(top, bottom, trie.depth + 1)
         self._row = (bottom - top) / max(trie.depth, 1)
         self._bounds = [trie.buckets(depth) for depth in range(trie.depth + 1)]
-        self._crowded = len(trie.entries) > MOST_MARKED_ITEMS
+        self.is_crowded = len(trie.entries) > MOST_MARKED_ITEMS
 
     def cut_off(self, depth: int) -> "TrieDrawing":
         """The trie of the first few bits, in the same place."""
@@ -38,6 +39,18 @@ class TrieDrawing:
         bounds = self._bounds[depth]
         return spots(self._left + self._slot * (bounds[:-1] + bounds[1:]) / 2, self._heights[depth])
 
+    def nodes_above(self) -> Ints:
+        """`(depth + 1, items)`: the nodes on the way down to each row, numbered level by level."""
+        sizes = np.concatenate([np.diff(bounds) for bounds in self._bounds])
+        along = np.repeat(np.arange(len(sizes)), sizes).reshape(len(self._bounds), -1)
+        return along[:, self.trie.rows.argsort()]
+
+    def nodes(self) -> Floats:
+        return np.concatenate([self.at(depth) for depth in range(self.trie.depth + 1)])
+
+    def path_to(self, row: int) -> Layer:
+        return self.panel.path(self.nodes()[self.nodes_above()[:, row]], CHANGE, 4).raised()
+
     def parents(self, depth: int) -> Ints:
         return np.searchsorted(self._bounds[depth - 1], self._bounds[depth][:-1], "right") - 1
 
@@ -48,20 +61,16 @@ class TrieDrawing:
 
     def strokes(self) -> Floats:
         """`(k, 4)`: all edges, with each chain of only children as one stroke."""
-        strokes, tops = [], self.at(0)
-        for depth in range(1, self.trie.depth + 1):
-            above, here, parents = self.at(depth - 1), self.at(depth), self.parents(depth)
-            forks = np.bincount(parents) > 1
-            strokes += [np.hstack([tops, above])[forks], np.hstack([above[parents], here])[forks[parents]]]
-            tops = np.where(forks[parents, None], here, tops[parents])
-        every = np.concatenate([*strokes, np.hstack([tops, self.at(self.trie.depth)])])
-        return np.asarray(every[every[:, 1] != every[:, 3]])
+        above = self.nodes_above()
+        parent = np.zeros(above.max() + 1, np.int64)
+        parent[above[1:]] = above[:-1]
+        return edge_strokes(self.nodes(), parent, np.arange(1, len(parent)))
 
     def whole(self, names: Sequence[str]) -> list[Layer]:
         strokes, depths = self.strokes(), range(self.trie.depth + 1)
-        layers = [self.panel.segments(strokes[:, :2], strokes[:, 2:], STRUCTURE, 0.7 if self._crowded else 1.8)]
-        if not self._crowded and (self._row >= 16 or not self.trie.depth):
-            layers.append(self.panel.dots(np.concatenate([self.at(d) for d in depths]), STRUCTURE, 8, "square"))
+        layers = [self.panel.segments(strokes[:, :2], strokes[:, 2:], STRUCTURE, 0.7 if self.is_crowded else 1.8)]
+        if not self.is_crowded and (self._row >= 16 or not self.trie.depth):
+            layers.append(self.panel.dots(self.nodes(), STRUCTURE, 8, "square").linked("bucket"))
         if self.trie.depth and self._slot >= 22 and self._row >= 34:
             middles = [(self.at(d) * 0.6 + self.at(d - 1)[self.parents(d)] * 0.4) for d in depths[1:]]
             bits = np.concatenate([self.trie.prefixes(d)[self._bounds[d][:-1]] & 1 for d in depths[1:]])
@@ -76,7 +85,7 @@ class TrieDrawing:
             marks = self.panel.text(at, [names[row] for row in rows], INK, min(self._slot, 20))
         else:
             marks = self.panel.dots(at, INK, float(np.clip(self._slot - 5, 2, 10)), edge_width=0)
-        trays = [] if self._crowded else [self._trays(leaves, np.arange(len(self.at(leaves))), SHADE, FAINT, 1.5)]
+        trays = [] if self.is_crowded else [self._trays(leaves, np.arange(len(self.at(leaves))), SHADE, FAINT, 1.5)]
         return [*trays, marks.linked("point", rows)]
 
     def _trays(self, depth: int, nodes: Ints, fill: str, color: str, width: float) -> Layer:
@@ -104,7 +113,7 @@ class TrieDrawing:
     def meetings(self, depth: int) -> list[Layer]:
         """Highlights the nodes that bring new pairs, and their items."""
         nodes = self.joining(depth)
-        marks = self.panel.dots(self.at(depth)[nodes], CHANGE, 6 if self._crowded else 15, "square").raised(3)
+        marks = self.panel.dots(self.at(depth)[nodes], CHANGE, 6 if self.is_crowded else 15, "square").raised(3)
         return (
-            [marks] if self._crowded else [marks, self._trays(depth, nodes, wash(CHANGE, 0.2), CHANGE, 2.5).raised(2)]
+            [marks] if self.is_crowded else [marks, self._trays(depth, nodes, wash(CHANGE, 0.2), CHANGE, 2.5).raised(2)]
         )

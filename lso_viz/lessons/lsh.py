@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from lso_viz.core.cells import Cube
 from lso_viz.core.hashing import k_closest_pairs
@@ -12,8 +12,8 @@ from lso_viz.core.inputs import Flags, Floats, Ints
 from lso_viz.data.shipped import shipped_points
 from lso_viz.data.tables import PointTable, TextTable
 from lso_viz.figures.chart import axis, chart
-from lso_viz.figures.code_table import CodeTable
-from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, RESULT, SECOND, STRUCTURE
+from lso_viz.figures.code_table import CodeTable, pair_marks
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, SECOND, STRUCTURE
 from lso_viz.figures.panel import STAGE_HEIGHT, Layer
 from lso_viz.figures.plane import crosses, rings
 from lso_viz.lessons._hashing.curve_experiment import shape_the_curve
@@ -31,7 +31,6 @@ from lso_viz.lessons._hashing.items import METRIC, MOST_ITEMS, Items, chance
 from lso_viz.lessons._hashing.views import MOST_LISTED, pair_ids, view_of
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import SEED, Number, Switch
-from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed, superscript
 
@@ -57,6 +56,14 @@ def rows_to_follow(items: Items) -> Ints:
     return np.array(list(dict.fromkeys(close + spread))[:MOST_LISTED])
 
 
+def bucket_numbers(codes: Ints) -> NDArray[np.int16]:
+    """Each code's rank among the different ones. Narrow integers make comparing all pairs quick."""
+    order = np.lexsort(codes.T[::-1])
+    numbers = np.zeros(len(codes), np.int16)
+    numbers[order[1:]] = np.diff(codes[order], axis=0).any(axis=1).cumsum()
+    return numbers
+
+
 def family_of(items: Items, distances: Floats, seed: int) -> Family:
     if items.metric == "jaccard":
         return MinHashFamily(items.data, seed)
@@ -70,9 +77,9 @@ def family_of(items: Items, distances: Floats, seed: int) -> Family:
 
 class Story:
     def __init__(self, run: Run, metric: str, length: int, tables: int, seed: int, reuse: bool) -> None:
-        self.run, self.board = run, Storyboard(run, *PSEUDOCODE)
         self.length, self.tables, self.seed, self.reuse = length, tables, seed, reuse
         self.items = items = Items(run, metric)
+        self.run, self.board = run, items.storyboard(*PSEUDOCODE)
         self.rows = rows_to_follow(items)
         self.places = np.column_stack(np.triu_indices(len(self.rows), 1))  # of each pair, in `rows`
         self.pairs, self.distances = self.rows[self.places], items.brute_force(self.rows)
@@ -86,10 +93,12 @@ class Story:
         self.followed = [self.follow(self.near, FIRST, "near pair"), self.follow(self.far, SECOND, "far pair", "dot")]
         self.listing = self.view.items(self.rows)
         top = 1.05 * float(self.distances.max()) or 1.0
-        self.along = np.linspace(0, min(top, {"jaccard": 1, "cosine": 2}.get(items.metric, top)), 120)
+        self.farthest = min(top, {"jaccard": 1, "cosine": 2}.get(items.metric, top))
+        self.across = self.family.plotted(self.distances)
         y_axis = axis("chance of a collision", tickformat=".0%")
         x_axis = axis(self.family.distance_name, exponentformat="power")
-        self.chart = chart("Collisions", x_axis, y_axis, (0, top), (-0.04, 1.04), RIGHT_WIDTH)
+        right = 1.05 * float(self.across.max()) or 1.0
+        self.chart = chart("Collisions", x_axis, y_axis, (0, right), (-0.04, 1.04), RIGHT_WIDTH)
 
     def as_used(self, symbols: Ints) -> Ints:
         """`(..., tables, length)` symbols, or with the switch on, those of the first table in every table."""
@@ -114,9 +123,8 @@ class Story:
         board, items, rows = self.board, self.items, self.rows
         title = "Codes" if len(rows) == len(items) else f"Codes of {len(rows)} of the {len(items):,} {items.noun}s"
         table = CodeTable(title, RIGHT_WIDTH, rows, self.run.names, self.length)
-        marked = [] if items.is_planar else [table.around(self.places[self.near], color=FIRST).named("near pair")]
         board.stage(self.view.panel, table.panel)
-        board.keep(self.view.always, table.frame(), marked)
+        board.keep(self.view.always, table.frame(), table.flags(*self.pairs[[self.near, self.far]]))
         board.step(
             f"An ordinary hash function scatters similar {items.noun}s. We want the opposite. "
             f"{self.name(self.near)} {_NEARNESS[items.metric]}, so they should collide: get the same code. "
@@ -135,11 +143,13 @@ class Story:
                     self.cuts.lines(slice(column, column + 1), CHANGE, 3),
                 ]
             board.keep(table.symbols(slice(column, column + 1), texts))
-            near, far = ("agrees" if each else "differs" for each in together[[self.near, self.far], column])
-            so_far = f"on all {column + 1} symbols so far" if column else "on this symbol"
+            near, far = together[[self.near, self.far], column]
+            verdict = f"The near pair {'agrees' if near else 'differs'}, and " + (
+                "so does the far pair." if near == far else f"the far pair {'agrees' if far else 'differs'}."
+            )
             board.step(
-                f"{self.family.tell(self.hashes, column)} The near pair {near}, and the far pair {far}. Pairs that "
-                f"agree {so_far}: {together.all(axis=1).sum()} of {len(self.pairs)}.",
+                f"{self.family.tell(self.hashes, column)} {verdict} Of the table's {len(self.pairs)} pairs, "
+                f"{counted(together.all(axis=1).sum(), 'agrees', 'agree')}{' on every symbol so far' * (column > 0)}.",
                 self.listing,
                 self.followed,
                 self.lines(0, column),
@@ -152,57 +162,68 @@ class Story:
         self.ask_for_a_collision(texts)
 
     def ask_for_a_collision(self, texts: list[list[str]]) -> None:
-        shared = [row for row, code in zip(self.rows.tolist(), texts, strict=True) if texts.count(code) > 1]
-        if 0 < len(shared) < len(texts):
-            prompt = f"Equal codes will share a bucket. Click a {self.items.noun} in the table that will have company."
-            reason = f"{listed(self.run.names, shared, 8)} each agree with another row on every symbol."
-            self.board.ask(Question(prompt, shared, reason, kind="point"))
+        """Asks for the rarer kind of row, so that a guess is unlikely to be right."""
+        is_alone = np.array([texts.count(code) == 1 for code in texts])
+        wants_alone = 2 * is_alone.sum() <= len(texts)
+        if answers := self.rows[is_alone == wants_alone].tolist():
+            prompt = f"Click a {self.items.noun} whose whole code {'no other' if wants_alone else 'another'} row has."
+            reason = (
+                "Every other row differs in at least one symbol from"
+                if wants_alone
+                else "Some other row agrees on every symbol with"
+            )
+            reason += f"{' each of' * (len(answers) > 1)} {listed(self.run.names, answers, 8)}."
+            self.board.ask(Question(prompt, answers, reason, kind="point"))
 
     def fill_tables(self) -> None:
         board, count = self.board, len(self.items)
         board.chapter("Buckets")
-        seen: Flags = np.tri(count, dtype=bool)
-        self.candidates = np.empty((0, 2), np.int64)
+        parted: Flags = ~np.tri(count, dtype=bool)  # by every table so far; each pair once
+        self.candidates = np.empty((0, 2), np.int32)
         for number in range(self.tables):
-            buckets = np.unique(self.symbols[:, number], axis=0, return_inverse=True)[1].ravel()
-            colliding = buckets[:, None] == buckets
-            new, seen = np.argwhere(colliding & ~seen), seen | colliding
-            new = new[np.argsort(-np.isin(new, self.rows).sum(axis=1), kind="stable")]  # the table's own pairs first
+            buckets = bucket_numbers(self.symbols[:, number])
+            is_new = parted & (buckets[:, None] == buckets)
+            parted ^= is_new
+            new = np.column_stack(np.divmod(np.flatnonzero(is_new).astype(np.int32), count))
             rows = self.rows[buckets[self.rows].argsort(kind="stable")]
             table = CodeTable(f"Table {number + 1}, sorted by code", RIGHT_WIDTH, rows, self.run.names, self.length)
             _, firsts, sizes = np.unique(buckets[rows], return_index=True, return_counts=True)
-            told = (
-                f"K = {self.length} symbols make a code. Sort by it, and equal codes land in one bucket. Only the "
-                f"pairs in a bucket need comparing: {counted(len(new), 'candidate')} out of {math.comb(count, 2):,}."
-                if number == 0
-                else "Chance can part a near pair, so try again. " * (number == 1) + f"Table {number + 1} adds "
-                f"{counted(len(new), 'candidate')}, with {'the same' if self.reuse else 'fresh'} functions."
-            )
-            i, j = sorted(self.pairs[self.near])
+            i, j = self.pairs[self.near]
             board.stage(self.view.panel, table.panel)
             board.step(
-                f"{told} The near pair {'collides here' if colliding[i, j] else 'is parted here'}.",
+                f"{self.tell_table(number, len(new), is_new)} "
+                f"The near pair {'collides' if buckets[i] == buckets[j] else 'is parted'} here.",
                 table.frame(),
+                table.flags(*self.pairs[[self.near, self.far]]),
                 table.symbols(slice(None), self.family.spelled(self.symbols[rows, number])),
                 table.around(firsts[sizes > 1], (firsts + sizes - 1)[sizes > 1]).named("a shared bucket"),
                 self.lines(number, self.length),
-                self.view.pairs(self.candidates, RESULT, "earlier candidates") if self.items.is_planar else [],
-                self.view.pairs(new, CHANGE, "new candidates"),
+                self.view.candidates(rows, self.candidates, new),
                 line=4 if number == 0 else 5,
             )
             self.candidates = np.vstack([self.candidates, new])
 
+    def tell_table(self, number: int, count: int, is_new: Flags) -> str:
+        if number == 0:
+            return (
+                f"K = {counted(self.length, 'symbol makes', 'symbols make')} a code. A hash table files equal codes in "
+                f"one bucket. Only pairs that share a bucket need comparing: {counted(count, 'candidate')} out of "
+                f"{math.comb(len(self.items), 2):,} pairs."
+            )
+        told = "One unlucky symbol can part a near pair, so try again. " * (number == 1)
+        told += f"Table {number + 1}, with {'the same' if self.reuse else 'fresh'} functions, adds "
+        told += counted(count, "candidate")
+        if len(rescued := np.flatnonzero(is_new[self.pairs.min(axis=1), self.pairs.max(axis=1)])):
+            told += f"{', such as' if count > 1 else ':'} {self.name(rescued[self.distances[rescued].argmin()])}"
+        return f"{told}."
+
     def curve(self, length: int, tables: int, color: str = BOUND, dash: str = "dash") -> Layer:
-        chances = amplified(self.family.collision(self.along), length, tables)
-        return self.chart.path(np.column_stack([self.along, chances]), color, 2.5, dash)
+        return self.chart.path(self.family.curve(self.farthest, length, tables), color, 2.5, dash)
 
     def measured(self, rates: Floats) -> list[Layer]:
-        at = np.column_stack([self.distances, rates])
-        return [
-            self.chart.dots(at, INK, 7).linked("pair", pair_ids(self.pairs)).named("a pair, measured"),
-            self.chart.dots(at[self.near], FIRST, 14, "square").raised().named("near pair"),
-            self.chart.dots(at[self.far], SECOND, 15, "diamond").raised().named("far pair"),
-        ]
+        at = np.column_stack([self.across, rates])
+        dots = self.chart.dots(at, INK, 7).linked("pair", pair_ids(self.pairs)).named("a pair, measured")
+        return [dots, *pair_marks(self.chart, at[self.near], at[self.far])]
 
     def both(self, chances: ArrayLike) -> str:
         near, far = np.asarray(chances)[[self.near, self.far]]
@@ -216,9 +237,10 @@ class Story:
         p, power = self.family.collision(self.distances), f"p{superscript(length)}"
         board.chapter("How likely?")
         board.stage(self.view.panel, self.chart)
-        board.keep(self.listing, self.followed)
+        ends = self.view.members("pair", self.pairs.ravel(), pair_ids(self.pairs).repeat(2))
+        board.keep(self.listing, self.followed, ends)
         board.step(
-            f"Was that luck? Each dot is a pair, and how often {TRIALS} fresh functions gave it the same symbol. Call "
+            f"Was that luck? Each dot shows how often {TRIALS} fresh functions gave a pair the same symbol. Call "
             f"that chance p. {self.family.formula} It is {self.both(p)}.",
             self.curve(1, 1).named("theory: p"),
             self.measured(agree[:, :, 0, 0].mean(axis=1)),
@@ -226,7 +248,7 @@ class Story:
         self.ask_for_the_power(float(p[self.near]))
         earlier = [self.curve(1, 1, FAINT, "solid").named("earlier curves")]
         board.step(
-            f"A whole code agrees only if all K = {length} independent symbols do, with probability {power}: "
+            f"A whole code agrees only if each of its K = {length} independent symbols does, with probability {power}: "
             f"{self.both(p**length)}. A longer code weeds out far pairs fast, but it loses near ones too.",
             earlier,
             self.curve(length, 1).named(f"theory: {power}"),
@@ -237,8 +259,10 @@ class Story:
         formula = f"1 − (1 − {power}){superscript(tables)}".replace(" ", "\N{NO-BREAK SPACE}")
         self.result = [self.curve(length, tables).named(f"theory: K = {length}, L = {tables}"), *self.measured(rates)]
         board.step(
-            f"With L = {tables} independent tables a pair is lost only if each one parts it. It becomes a candidate "
-            f"with probability {formula}: {self.both(amplified(p, length, tables))}.",
+            f"With L = {counted(tables, 'independent table')}, a pair is lost only if each one parts it. It becomes a "
+            f"candidate with probability {formula}: {self.both(amplified(p, length, tables))}."
+            + " But our tables are copies of one."
+            * (self.reuse and tables > 1),
             earlier,
             self.curve(length, 1, FAINT, "solid"),
             self.result,
@@ -262,7 +286,8 @@ class Story:
         worst = int(strays[errors[strays].argmax()] if len(strays) else errors.argmax())
         verdict = "Chance alone explains that." if not len(strays) else "That is far more than chance explains."
         verdict += " Tables with the same functions all make the same mistakes." * (self.reuse and len(strays) > 0)
-        at, distance = np.column_stack([self.distances, rates]), self.distances[worst]
+        at, across = np.column_stack([self.across, rates]), self.across[worst]
+        pair = self.follow(worst, FAULT if len(strays) else CHANGE, "worst pair")
         self.board.check(
             Check(
                 "Pairs collide as often as the formula says.",
@@ -270,27 +295,24 @@ class Story:
                 f"in {rates[worst]:.0%}, for the worst pair",
                 not len(strays),
             ),
-            f"Of {len(rates)} pairs, {self.name(worst)} lie farthest from the curve: candidates in {rates[worst]:.0%} "
-            f"of {TRIALS} trials, where the formula says {chances[worst]:.0%}. {verdict}",
+            f"Of these {len(rates)} pairs, {self.name(worst)} stray most from the curve: they collide in "
+            f"{rates[worst]:.0%} of {TRIALS} trials, where the formula says {chances[worst]:.0%}. {verdict}",
             self.result,
-            self.chart.segments((distance, low[worst]), (distance, high[worst]), BOUND, 5).named("what chance allows"),
+            self.chart.segments((across, low[worst]), (across, high[worst]), BOUND, 5).named("what chance allows"),
             crosses(self.chart, at[strays], 12) if len(strays) else rings(self.chart, at[worst]),
-            self.follow(worst, FAULT if len(strays) else CHANGE, "worst pair"),
+            pair,
         )
 
     def finish(self) -> Walkthrough:
         length, tables = self.length, self.tables
-        self.board.results["candidates"] = {
-            side: [self.run.names[row] for row in rows]
-            for side, rows in zip(("first", "second"), self.candidates.T, strict=True)
-        }
+        self.board.results["candidates"] = self.items.named(self.candidates)
         # Three times the length, and as many tables as keep the curve's halfway point where it is.
         halfway = 1 - 0.5 ** (1 / tables)
         more = round(np.log(0.5) / np.log1p(-(halfway**3)))
         return self.board.finish(
-            "K pushes the curve down and L lifts it again. Raise both, and it sharpens toward a step: near pairs "
-            f"collide, far ones do not. The price is in tables: {more:,} of them for K = {3 * length}, to keep the "
-            "step in its place. But where should it go? The next lesson lets the data decide.",
+            "A larger K pushes the curve down, and a larger L lifts it. Raise both, and it sharpens toward a step: "
+            f"near pairs collide, far ones do not. The price is in tables: {more:,} of them for K = {3 * length}, "
+            "to keep the step in its place. But where should it go? The next lesson lets the data decide.",
             self.curve(1, 1, STRUCTURE, "dot").named("K = 1, L = 1"),
             self.curve(length, tables).named(f"K = {length}, L = {tables}"),
             self.curve(3 * length, more, CHANGE, "solid").named(f"K = {3 * length}, L = {more:,}"),
@@ -322,7 +344,7 @@ LESSON = Lesson(
     statement=r"Let one random function give two items the same symbol with probability $p$, which falls as their "
     r"distance grows. With $L$ tables of $K$ functions each, all independent, they share a bucket in some table with "
     r"probability $1 - (1 - p^K)^L$.",
-    paper="Indyk and Motwani, Approximate Nearest Neighbors, 1998. Families: Broder; Charikar; Datar et al.",
+    paper="Indyk and Motwani, Approximate Nearest Neighbors: Towards Removing the Curse of Dimensionality, 1998.",
     build=build,
     presets=[
         Preset(

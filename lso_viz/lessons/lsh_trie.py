@@ -1,5 +1,6 @@
 """L tries are climbed from their leaves until the k closest pairs are unlikely to be hiding."""
 
+from collections.abc import Iterable
 from functools import cache, partial
 
 import numpy as np
@@ -11,8 +12,8 @@ from lso_viz.core.hashing.climb import Climb, Visit
 from lso_viz.core.inputs import Ints
 from lso_viz.data.shipped import cities, shipped_points
 from lso_viz.data.tables import PointTable, TextTable
-from lso_viz.figures.palette import CHANGE, FAINT, FAULT, RESULT
-from lso_viz.figures.panel import STAGE_WIDTH, Layer
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, INK, RESULT
+from lso_viz.figures.panel import Layer
 from lso_viz.lessons._hashing.climb_experiment import study_the_climb
 from lso_viz.lessons._hashing.cost import Cost
 from lso_viz.lessons._hashing.examples import notices, some_digits
@@ -21,7 +22,7 @@ from lso_viz.lessons._hashing.trie_panels import PANEL_HEIGHT, Forest, Scoreboar
 from lso_viz.lessons._hashing.views import pair_ids, view_of
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import SEED, Choice, Number, Switch
-from lso_viz.story.storyboard import Layers, Storyboard
+from lso_viz.story.storyboard import Layers
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed, number, superscript
 
@@ -46,7 +47,7 @@ _BITS = {
 class Story:
     def __init__(self, run: Run, items: Items, climb: Climb, early: bool) -> None:
         self.run, self.items, self.climb, self.early = run, items, climb, early
-        self.board = Storyboard(run, *PSEUDOCODE)
+        self.board = items.storyboard(*PSEUDOCODE)
         self.visits: list[Visit] = []
         for visit in climb.visits():
             self.visits.append(visit)
@@ -54,7 +55,7 @@ class Story:
                 break
         self.k = climb.best.k
         self.view = view_of(items, PANEL_HEIGHT)
-        self.forest = Forest(climb, run.names, STAGE_WIDTH - self.view.panel.width - 8)
+        self.forest = Forest(climb, run.names, self.view)
         self.scores = Scoreboard(climb, run.names)
         self.overview = self.view.items(np.arange(len(items)))
         self.lines = cache(self._lines)
@@ -71,8 +72,8 @@ class Story:
             *(cuts.regions(functions.start, self.items.data, True) if explained else []),
         ]
 
-    def pair_name(self, pair: Ints) -> str:
-        return listed(self.run.names, pair)
+    def name(self, rows: Iterable[int]) -> str:
+        return listed(self.run.names, rows)
 
     def open(self) -> None:
         board, climb, noun = self.board, self.climb, self.items.noun
@@ -94,16 +95,27 @@ class Story:
             self.forest.large[0].cut_off(1).whole(self.run.names),
             line=1,
         )
-        for trie in range(min(climb.trie_count, 2)):
-            leaves = len(climb.trie(trie).buckets(climb.depth)) - 1
-            told = (
-                f"K = {climb.depth} such bits make a code, and the code is a path down to a leaf. The {noun}s under a "
-                f"node are its bucket: they agree on every bit so far. Trie 1 has {counted(leaves, 'leaf', 'leaves')}."
-                if trie == 0
-                else f"One unlucky bit can part a close pair. So there are L = {climb.trie_count} tries, each with "
-                "hash functions of its own. This is trie 2. All of them are drawn small on the right."
+        code = int(climb.trie(0).prefixes(climb.depth)[climb.trie(0).rows.argmin()])
+        leaves = len(climb.trie(0).buckets(climb.depth)) - 1
+        board.step(
+            f"K = {climb.depth} such bits make a code, and the code is a path down to a leaf: {self.name([0])} has "
+            f"{code:0{climb.depth}b}. The {noun}s under a node are its bucket: they agree on every bit so far. Trie 1 "
+            f"has {counted(leaves, 'leaf', 'leaves')}.",
+            self.overview,
+            self.lines(0, climb.depth),
+            self.forest.showing(0),
+            self.forest.large[0].path_to(0).named(f"the code of {self.name([0])}"),
+            line=1,
+        )
+        if climb.trie_count > 1:
+            board.step(
+                f"One unlucky bit can part a close pair. So there are L = {climb.trie_count} tries, each with hash "
+                "functions of its own. This is trie 2. All of them are drawn small beside it.",
+                self.overview,
+                self.lines(1, climb.depth),
+                self.forest.showing(1),
+                line=1,
             )
-            board.step(told, self.overview, self.lines(trie, climb.depth), self.forest.showing(trie), line=1)
         board.cover(self.forest.panel)
 
     def search(self) -> None:
@@ -131,10 +143,10 @@ class Story:
             places = np.flatnonzero(~np.isin(pair_ids(visit.pairs), known)).tolist()
             if places or before is None:
                 top, drawn = self.scores.top(visit), self.view.pairs(visit.pairs, RESULT, "closest so far")
-            entering = self.scores.entering(places)
+            entering = self.scores.around(places).named("new in the top k")
             if detailed and places:
                 board.step(self.tell_top(visit, places), scene, top, drawn, entering, line=4)
-            if detailed and visit is self.visits[-1]:
+            if visit is self.visits[-1]:
                 self.ask_whether_it_stops(visit)
             heading = (
                 f"Trie {visit.trie + 1} at depth {visit.depth}, in one step: {counted(visit.compared, 'new pair')}. "
@@ -142,6 +154,8 @@ class Story:
             told = heading * (not detailed) + self.tell_rule(visit, before, briefly=not detailed)
             board.step(told, scene, top, drawn, self.scores.rule(visit), [] if detailed else entering, line=6)
             before = visit
+        self.answer = self.view.pairs(self.visits[-1].pairs, RESULT, "the answer")
+        self.top = top
         self.ending: list[Layers] = [self.forest.showing(self.visits[-1].trie), self.forest.read(self.visits[-1]), top]
 
     def new_pairs(self, visit: Visit) -> Ints:
@@ -191,7 +205,7 @@ class Story:
         return sum(v.compared for v in self.visits if (-v.depth, v.trie) <= (-last.depth, last.trie))
 
     def tell_top(self, visit: Visit, places: list[int]) -> str:
-        best = f"{self.pair_name(visit.pairs[places[0]])}, at distance {self.items.told(visit.distances[places[0]])}"
+        best = f"{self.name(visit.pairs[places[0]])}, at distance {self.items.told(visit.distances[places[0]])}"
         told = f"One pair enters the top {self.k}: {best}."
         if len(places) > 1:
             told = f"{len(places)} pairs enter the top {self.k}. They are led by {best}."
@@ -207,7 +221,9 @@ class Story:
         limit, p = self.items.told(visit.distances[-1]), chance(visit.p)
         if visit.p == 1:
             return f"Every pair in the top {self.k} is at distance 0. Nothing can beat that: stop."
-        verdict = f"We accept a risk of δ = {number(self.climb.delta)}, so {'stop' if visit.stops else 'go on'}."
+        verdict = (
+            f"We accept a risk of δ\u00a0=\u00a0{number(self.climb.delta)}, so {'stop' if visit.stops else 'go on'}."
+        )
         if self.early and not visit.stops:
             verdict = "That is too likely, but the switch stops us anyway."
         read = f"{counted(visit.trie + 1, 'trie')} read at depth {visit.depth}"
@@ -230,26 +246,29 @@ class Story:
     def check(self, recall: float) -> None:
         last, count = self.visits[-1], len(self.items)
         truth = self.items.brute_force(np.arange(count))
-        everyone = np.column_stack(np.triu_indices(count, 1))
         closest = np.argpartition(truth, self.k - 1)[: self.k]
         closest = closest[truth[closest].argsort(kind="stable")]
-        i, j = last.pairs.T
-        found = i * count - i * (i + 1) // 2 + j - i - 1
+        # In `truth`, the pair of rows i < j stands at `offsets[i] + j`.
+        rows = np.arange(count)
+        offsets = rows * count - (rows + 1) * (rows + 2) // 2
+        found = offsets[last.pairs[:, 0]] + last.pairs[:, 1]
         slack = 1e-14 * (self.items.metric != "euclidean")
         sound = len(set(found)) == self.k and np.allclose(last.distances, truth[found], 1e-9, slack)
         # A pair that ties with the k-th is as good as it.
         hits = int((truth[found] <= truth[closest[-1]] * (1 + 1e-9) + slack).sum())
-        missed = everyone[closest[~np.isin(closest, found)][: self.k - hits]]
+        lost = closest[~np.isin(closest, found)][: self.k - hits]
+        firsts = (offsets + rows + 1).searchsorted(lost, "right") - 1
+        missed = np.column_stack([firsts, lost - offsets[firsts]])
         told = (
             f"Brute force confirms the top {self.k}. The hardest pair to find is the farthest, "
-            f"{self.pair_name(last.pairs[-1])}: the rule is set by it, and closer pairs are safer still."
+            f"{self.name(last.pairs[-1])}: the rule is set by it, and closer pairs are safer still."
         )
-        worst = self.view.pairs(last.pairs[-1:], RESULT, "the k-th closest pair")
+        worst = [*self.answer, self.scores.around([self.k - 1], BOUND).named("the k-th pair")]
         if len(missed):
             why = "Having k pairs is no sign that they are the right ones."
             why = why if self.early else f"The promise allows that: each pair runs a risk of up to {1 - recall:.0%}."
             which = "the pair" if len(missed) == 1 else f"{len(missed)} pairs, among them"
-            told = f"We missed {which} {self.pair_name(missed[0])}. {why}"
+            told = f"We missed {which} {self.name(missed[0])}. {why}"
             worst = self.view.pairs(missed, FAULT, "missed", "dot")
         if not sound:
             told = "The pairs returned are not k different pairs at their true distances."
@@ -264,34 +283,30 @@ class Story:
             self.ending,
             worst,
             self.scores.remark(f"brute force confirms {hits} of {self.k}", FAULT if len(missed) else RESULT),
-            guilty=worst if self.items.is_planar else (),
+            guilty=worst if self.items.is_planar and len(missed) else (),
         )
         self.cost = Cost(self.items, self.climb, truth, float(truth[closest[-1]]))
 
     def finish(self, recall: float, seed: int) -> Walkthrough:
         climb, last, items = self.climb, self.visits[-1], self.items
-        self.board.results["pairs"] = {
-            "first": [self.run.names[row] for row in last.pairs[:, 0]],
-            "second": [self.run.names[row] for row in last.pairs[:, 1]],
-            "distance": last.distances.tolist(),
-        }
+        self.board.results["pairs"] = items.named(last.pairs) | {"distance": last.distances.tolist()}
         space = {"cosine": "Cosine(points)", "jaccard": f"Jaccard(sets, seed={seed})"}.get(items.metric)
         if isinstance(climb.space, Euclidean):
             space = f"Euclidean(points, width={climb.space.unit!r})"
         shape = f"depth={climb.depth}, tries={climb.trie_count}"
         breaking = "    if visit.p is not None:\n        break\n" * self.early
         data = "sets" if items.metric == "jaccard" else "points"
-        answer = self.view.pairs(last.pairs, RESULT, "the answer")
-        self.cost.explain(self.board, self.view.panel, answer)
+        self.cost.explain(self.board, self.view.panel, self.scores, [self.answer, self.top])
         self.board.stage(self.view.panel, self.forest.panel, self.scores.panel)
+        work, scan = climb.comparisons, climb.space.pair_count
         return self.board.finish(
-            "Nobody tells the climb where to stop, yet its expected work is within a constant factor of the best fixed "
-            f"depth's. Here the mean distance is {number(self.cost.contrast)} times the k-th. When that contrast is "
-            "high, the climb ends early. Near 1, a plain scan is cheaper.",
+            "The stopping rule lets the data choose the code length: the climb's expected work is within a constant "
+            "factor of the best fixed depth's. With high contrast it ends early. With contrast near 1, brute force is "
+            f"cheaper. Here the contrast is {number(self.cost.contrast)}.",
             self.ending,
-            answer,
+            self.answer,
             self.scores.remark(
-                f"{counted(climb.comparisons, 'comparison')}, against {climb.space.pair_count:,} by brute force", RESULT
+                f"{counted(work, 'comparison')}, against {scan:,} by brute force", RESULT if work < scan else INK
             ),
             code=f"""
 {items.code}from lso_viz.core import hashing

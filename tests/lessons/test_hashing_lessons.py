@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 import lso_viz
 from lso_viz.core.hashing import Hyperplanes, MinHashes, Slabs, climb
@@ -13,6 +14,7 @@ from lso_viz.figures.panel import Panel
 from lso_viz.figures.sheet import sheet
 from lso_viz.figures.trie import TrieDrawing
 from lso_viz.lessons._hashing.cost import exponent
+from lso_viz.lessons._hashing.families import FALSE_ALARM, TRIALS, HyperplaneFamily, plausible_rates
 from lso_viz.scenes.catalog import find_lesson
 from tests.lessons.test_every_lesson import assert_playable
 
@@ -157,3 +159,31 @@ def test_the_cost_is_told_even_without_contrast_or_with_no_end_of_it(data, contr
 def test_rho_is_the_ratio_of_the_logarithms():
     assert exponent(0.5, 0.125) == pytest.approx(1 / 3)
     assert (exponent(1, 0.5), exponent(0.5, 0), exponent(0.4, 0.5)) == (0, 0, 1)
+
+
+def test_the_rates_that_chance_allows_are_the_binomial_quantiles():
+    chances = np.array([0, 1e-6, 0.01, 0.29, 0.5, 0.98, 1])
+    expected = binom.interval(1 - FALSE_ALARM / len(chances), TRIALS, chances.clip(1e-9, 1 - 1e-9))
+    np.testing.assert_allclose(np.multiply(plausible_rates(chances), TRIALS), expected)
+
+
+def test_the_curve_of_one_hyperplane_is_straight_in_the_angle():
+    angles, chances = HyperplaneFamily(np.eye(2)).curve(2, 1, 1).T
+    np.testing.assert_allclose(chances, 1 - angles / 180, atol=1e-7)
+
+
+def test_the_prediction_asks_for_the_few_rows_that_collide_with_none():
+    walkthrough = lso_viz.lesson("lsh")
+    question = next(step.question for step in walkthrough.steps if step.question)
+    assert [walkthrough.names["point"][row] for row in question.answers] == ["e", "i"]
+
+
+@pytest.mark.parametrize(("name", "text"), [("lsh", "minhash"), ("lsh-trie", "notices")])
+def test_lines_of_text_offer_no_choice_of_metric(name, text):
+    assert set(lso_viz.lesson(name, preset=text).unused) == {"metric"}
+    assert not lso_viz.lesson(name).unused
+
+
+def test_the_path_to_a_row_passes_the_nodes_above_it():
+    drawing = TrieDrawing(sheet("", 40, 60), Trie.of(np.array([6, 0, 7, 6], np.uint64), 3), 0, 40, 0, 30)
+    assert drawing.path_to(2).outline[:, 2:].tolist() == [[25, 10], [25, 20], [35, 30]]

@@ -120,7 +120,8 @@ def _work_against_contrast(rng: np.random.Generator, count: int = 400) -> Plot:
     pairs = math.comb(count, 2)
     return Plot(
         f"{count} {ABOUT_PLANTED}. At contrast {number(contrasts[0])} the climb makes {work[0] / pairs:.0%} of brute "
-        f"force's comparisons, and at {number(contrasts[-1])} it makes {work[-1] / pairs:.2%}.",
+        f"force's comparisons, and at {number(contrasts[-1])} it makes {work[-1] / pairs:.2%}. Real data can have "
+        "high contrast: the paper reports 38 among 1.2 million word vectors at k = 100, and still 5 at k = 10,000.",
         axis("contrast: mean distance over the k-th smallest", type="log"),
         axis("comparisons", type="log", dtick=1),
         [Series("the climb", contrasts, work), Series("brute force", contrasts, [pairs] * len(work), theory=True)],

@@ -11,6 +11,7 @@ from lso_viz.figures.palette import BOUND, INK, RESULT, STRUCTURE, wash
 from lso_viz.figures.panel import STAGE_WIDTH, Layer, Panel
 from lso_viz.figures.sheet import spots
 from lso_viz.lessons._hashing.items import Items, chance
+from lso_viz.lessons._hashing.trie_panels import Scoreboard
 from lso_viz.story.storyboard import Layers, Storyboard
 from lso_viz.story.words import number
 
@@ -32,11 +33,11 @@ class Cost:
         self._kth, self._mean = kth, float(distances.mean())
         self.contrast = self._mean / kth if kth else math.inf if self._mean else 1.0
 
-    def explain(self, board: Storyboard, beside: Panel, answer: Layers) -> None:
+    def explain(self, board: Storyboard, beside: Panel, scores: Scoreboard, answer: Layers) -> None:
         told, space, top = self._items.told, self._climb.space, 1.05 * float(self._distances.max()) or 1.0
         counts = np.bincount((self._distances / top * BINS).astype(int), minlength=BINS)
         edges, height, width = np.linspace(0, top, BINS + 1), 1.15 * counts.max(), STAGE_WIDTH - beside.width - 8
-        x_axis = axis("distance", exponentformat="power")
+        x_axis = axis("distance" + f" in {self._items.unit}" * bool(self._items.unit), exponentformat="power")
 
         def marks(panel: Panel, heights: tuple[float, float]) -> list[Layer]:
             return [
@@ -49,24 +50,27 @@ class Cost:
 
         spread = chart("All distances", x_axis, axis("pairs"), (-top / 50, top), (0, height), width, beside.height)
         board.chapter("The cost")
-        board.stage(beside, spread)
+        board.stage(beside, spread, scores.panel)
         board.step(
             "What decides the work? The climb has to reach the k-th distance before most other pairs collide too. So "
             f"compare the two: the mean distance over the k-th smallest is the contrast, here {number(self.contrast)}.",
             answer,
             spread.boxes(spots(edges[:-1], 0), spots(edges[1:], counts), wash(STRUCTURE, 0.4), STRUCTURE, 1),
             marks(spread, (height, height)),
+            scores.remark(f"contrast  =  {number(self._mean)} ÷ {number(self._kth)}  =  {number(self.contrast)}", INK),
         )
         near, far = space.collision(self._kth), space.collision(self._mean)
+        rho = exponent(near, far)
         y_axis = axis("chance that a bit agrees", tickformat=".0%")
         chances = chart("Collisions", x_axis, y_axis, spread.x_range, (0, 1.04), width, beside.height)
         curve = [(at, space.collision(at)) for at in np.linspace(0, self._distances.max(), 40)]
-        board.stage(beside, chances)
+        board.stage(beside, chances, scores.panel)
         board.step(
             f"A bit agrees with chance {chance(near)} at the k-th distance and {chance(far)} at the mean. The ratio of "
-            f"their logarithms, ρ = {number(exponent(near, far), 2)}, falls as contrast rises. If most pairs are that "
-            "far, enough tries take time about n²/k to the power ρ, times k log(n/δ). Brute force takes n².",
+            f"their logarithms, ρ = {number(rho, 2)}, falls as contrast rises. If most pairs are that far, then "
+            "with enough tries the comparisons grow like n to the power 2ρ, not n². Building the tries costs extra.",
             answer,
             chances.path(curve, BOUND, 2.5, "dash").named("theory: p"),
             marks(chances, (near, far)),
+            scores.remark(f"comparisons  ∝  n^{number(2 * rho, 2)} · k^{number(1 - rho, 2)} · log(n/δ)"),
         )

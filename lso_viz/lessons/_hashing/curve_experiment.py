@@ -3,6 +3,7 @@
 import numpy as np
 
 from lso_viz.figures.chart import Plot, Series, axis
+from lso_viz.figures.palette import group_color
 from lso_viz.lessons._hashing.families import TRIALS, HyperplaneFamily, MinHashFamily, SlabFamily, amplified
 from lso_viz.story.lesson import Progress, Run
 
@@ -19,14 +20,16 @@ def shape_the_curve(run: Run, progress: Progress) -> list[Plot]:
     ]
     plots = []
     for family, distances in cases:
-        series, along = [], np.linspace(0, distances[-1], 100)
-        for shape in dict.fromkeys([(1, 1), (length, tables), (12, 20)]):
+        series = []
+        for place, shape in enumerate(dict.fromkeys([(1, 1), (length, tables), (12, 20)])):
             symbols = family.trials(*shape, rng)
             rates = (symbols == symbols[0]).all(axis=3).any(axis=2).mean(axis=1)
             name = "K = {}, L = {}".format(*shape)
             series += [
-                Series(name, distances, rates),
-                Series(f"{name}, theory", along, amplified(family.collision(along), *shape), True),
+                Series(name, family.plotted(distances), rates, color=group_color(place)),
+                Series(
+                    f"{name}, theory", *family.curve(distances[-1], *shape).T, theory=True, color=group_color(place)
+                ),
             ]
         error = np.abs(rates - amplified(family.collision(distances), 12, 20)).max()
         caption = (

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import binom
+from scipy.special import comb
 
 from lso_viz.core.hashing import Cosine, Hyperplanes, Jaccard, MinHashes, Slabs, families
 from lso_viz.core.inputs import Floats, Ints
@@ -21,8 +21,10 @@ def amplified(p: ArrayLike, length: int, tables: int) -> Floats:
 
 def plausible_rates(chances: Floats) -> tuple[Floats, Floats]:
     """Bounds that the measured rates of all these pairs keep to, except with probability `FALSE_ALARM`."""
-    low, high = binom.interval(1 - FALSE_ALARM / len(chances), TRIALS, np.clip(chances, 1e-9, 1 - 1e-9))
-    return np.asarray(low) / TRIALS, np.asarray(high) / TRIALS
+    hits, p = np.arange(TRIALS + 1), np.clip(chances, 1e-9, 1 - 1e-9)[:, None]
+    at_most = np.exp(np.log(comb(TRIALS, hits)) + hits * np.log(p) + (TRIALS - hits) * np.log1p(-p)).cumsum(axis=1)
+    tail = FALSE_ALARM / len(chances) / 2
+    return (at_most < tail).sum(axis=1) / TRIALS, (at_most < 1 - tail).sum(axis=1) / TRIALS
 
 
 class Family(ABC):
@@ -54,6 +56,15 @@ class Family(ABC):
     def code(self, count: int, seed: int) -> str:
         """Python that defines `symbols`, given `hashing` and `rng`."""
 
+    def plotted(self, distances: Floats) -> Floats:
+        """The distances as `distance_name` measures them."""
+        return distances
+
+    def curve(self, farthest: float, length: int, tables: int) -> Floats:
+        """`(k, 2)`: the chance of becoming a candidate, by plotted distance."""
+        along = farthest * np.linspace(0, 1, 120) ** 2  # an angle grows fastest near distance 0
+        return np.column_stack([self.plotted(along), amplified(self.collision(along), length, tables)])
+
     def spelled(self, symbols: Ints) -> list[list[str]]:
         return [[str(symbol).replace("-", "−") for symbol in row] for row in symbols.tolist()]
 
@@ -68,8 +79,8 @@ def _in_their_span(points: Floats) -> Floats:
 
 
 class HyperplaneFamily(Family):
-    name, distance_name = "hyperplanes", "cosine distance, 1 − cos θ"
-    formula = "A random hyperplane parts two directions at angle θ with probability θ/π, so p = 1 − θ/π."
+    name, distance_name = "hyperplanes", "angle θ, in degrees"
+    formula = "A hyperplane parts a pair only if it falls inside their angle θ, so p = 1 − θ/180°."
 
     def __init__(self, points: Floats) -> None:
         self._points = Cosine(points).points(slice(None))
@@ -82,6 +93,9 @@ class HyperplaneFamily(Family):
 
     def collision(self, distances: ArrayLike) -> Floats:
         return families.hyperplane_collision(distances)
+
+    def plotted(self, distances: Floats) -> Floats:
+        return np.degrees(np.arccos(np.clip(1 - distances, -1, 1)))
 
     def among(self, rows: Ints) -> Self:
         return type(self)(_in_their_span(self._points[rows]))

@@ -1,19 +1,21 @@
 """A lesson's data as items to hash: points by distance, points by angle, or lines by their words."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 from lso_viz.core.hashing import Cosine, Euclidean, Jaccard
 from lso_viz.core.hashing.spaces import Space
 from lso_viz.core.inputs import Floats, InputError, Ints
-from lso_viz.data.tables import TextTable
+from lso_viz.data.tables import PointTable, TextTable
 from lso_viz.figures.plane import shorten
 from lso_viz.story.lesson import Run
 from lso_viz.story.settings import Choice
+from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.words import number
 
 MOST_ITEMS = 2000
@@ -21,8 +23,7 @@ MOST_ITEMS = 2000
 METRIC = Choice(
     "metric",
     "Compare points by",
-    "Euclidean distance is hashed by slabs, cosine distance by hyperplanes. Lines of text always use Jaccard distance "
-    "between their sets of words, and MinHash.",
+    "Euclidean distance is hashed by slabs, and the angle at the origin by hyperplanes.",
     "euclidean",
     options={"euclidean": "distance", "cosine": "angle"},
 )
@@ -49,12 +50,19 @@ class Items:
             self.data = run.points
         self.metric = "jaccard" if isinstance(run.table, TextTable) else metric
         self.is_planar = self.metric != "jaccard" and self.data.shape[1] == 2
+        self.unit = run.table.unit if isinstance(run.table, PointTable) and metric == "euclidean" else ""
         self.noun = "line" if self.metric == "jaccard" else "point"
         if self.metric == "cosine" and not self.data.any(axis=1).all():
             name = shorten(run.names[self.data.any(axis=1).argmin()], 40)
             raise InputError(
                 f"{name} is at the origin, so it has no direction. Move it, or compare points by distance."
             )
+
+    def storyboard(self, *pseudocode: str) -> Storyboard:
+        board = Storyboard(self.run, *pseudocode)
+        if self.metric == "jaccard":
+            board.unused.add(METRIC.name)
+        return board
 
     def __len__(self) -> int:
         return len(self.data)
@@ -78,10 +86,10 @@ class Items:
             columns: dict[str, int] = {}
             sets = [self.data[row] or {""} for row in rows]
             cells = [(at, columns.setdefault(word, len(columns))) for at, words in enumerate(sets) for word in words]
-            members = csr_array((np.ones(len(cells)), tuple(np.transpose(cells))))
-            shared = (members @ members.T).toarray()
-            union = shared.diagonal()[:, None] + shared.diagonal() - shared
-            return np.asarray((1 - shared / union)[np.triu_indices(len(rows), 1)])
+            members = csr_array((np.ones(len(cells), np.int32), tuple(np.transpose(cells))))
+            shared, sizes = (members @ members.T).toarray(), np.diff(members.indptr)
+            unions = sizes[:, None] + sizes - shared
+            return np.asarray(1 - squareform(shared, checks=False) / squareform(unions, checks=False))
         points = self.data[rows]
         if self.metric == "cosine":
             points = points / np.abs(points).max(axis=1)[:, None]
@@ -89,6 +97,11 @@ class Items:
         # A power of two rescales exactly, and keeps tiny squares from vanishing.
         scale = 2.0 ** min(int(np.frexp(np.abs(points).max())[1]), 0)
         return np.asarray(pdist(points / scale) * scale)
+
+    def named(self, pairs: Ints) -> dict[str, Sequence[Any]]:
+        """Pairs as two columns to download."""
+        first, second = np.array(self.run.names, dtype=object).take(pairs.T).tolist()
+        return {"first": first, "second": second}
 
     def told(self, distance: float) -> str:
         return self.run.length(distance) if self.metric == "euclidean" else number(distance)

@@ -7,10 +7,11 @@ import numpy as np
 from lso_viz.core.hashing.climb import Climb, Visit
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, INK, RESULT, SHADE, STRUCTURE, wash
 from lso_viz.figures.panel import STAGE_HEIGHT, STAGE_WIDTH, TITLE_HEIGHT, Layer
+from lso_viz.figures.plane import shorten
 from lso_viz.figures.sheet import letters_in, sheet, spots
 from lso_viz.figures.trie import ITEM_DROP, TrieDrawing
 from lso_viz.lessons._hashing.items import chance
-from lso_viz.lessons._hashing.views import pair_ids
+from lso_viz.lessons._hashing.views import View, pair_ids
 from lso_viz.story.words import number, superscript
 
 RULE_HEIGHT = 112
@@ -22,12 +23,13 @@ MOST_SLOTS = 6
 class Forest:
     """One trie large, and all of them small in a column beside it."""
 
-    def __init__(self, climb: Climb, names: Sequence[str], width: int) -> None:
+    def __init__(self, climb: Climb, names: Sequence[str], view: View) -> None:
+        width = STAGE_WIDTH - view.panel.width - 8
         self.panel = panel = sheet("The tries", width, PANEL_HEIGHT)
         room, count = PANEL_HEIGHT - TITLE_HEIGHT, climb.trie_count
         tries, left = [climb.trie(number) for number in range(count)], width - THUMBNAIL_WIDTH
         self.large = [TrieDrawing(panel, trie, 40, left - 14, 26, room - ITEM_DROP - 12) for trie in tries]
-        self._wholes = [drawing.whole(names) for drawing in self.large]
+        self._wholes = [drawing.whole(names) + _members(drawing, view) for drawing in self.large]
         pitch = min(room / count, 118)
         tops = pitch * np.arange(count) + 1
         self._frames = np.hstack([spots(left, tops), spots(width - 2, tops + pitch - 6)])
@@ -57,12 +59,20 @@ class Forest:
         return self.panel.boxes(bands[:, :2], bands[:, 2:], wash(STRUCTURE, 0.25), STRUCTURE, 0).named("levels read")
 
 
+def _members(drawing: TrieDrawing, view: View) -> list[Layer]:
+    """Pointing at a node lights up its bucket."""
+    if drawing.is_crowded:
+        return []
+    above = drawing.nodes_above()
+    return view.members("bucket", np.indices(above.shape)[1].ravel(), above.ravel())
+
+
 class Scoreboard:
     """A slot for each of the best k pairs, or for the first few and the k-th. Under them, the stopping rule."""
 
     def __init__(self, climb: Climb, names: Sequence[str]) -> None:
         self._climb, self._names, k = climb, names, climb.best.k
-        self.panel = sheet(f"The top {k}, and the stopping rule", STAGE_WIDTH, RULE_HEIGHT)
+        self.panel = sheet(f"The top {k}", STAGE_WIDTH, RULE_HEIGHT)
         self._ranks = np.arange(k) if k <= MOST_SLOTS else np.append(np.arange(MOST_SLOTS - 1), k - 1)
         self._pitch = min(190, (STAGE_WIDTH - 16) / len(self._ranks))
         self._centers = spots(
@@ -76,19 +86,25 @@ class Scoreboard:
 
     def top(self, visit: Visit) -> list[Layer]:
         ranks = self._ranks[self._ranks < len(visit.pairs)]
-        at, texts = self._centers[: len(ranks)], []
-        for (i, j), distance in zip(visit.pairs[ranks], visit.distances[ranks], strict=True):
-            named = f"{self._names[i]}–{self._names[j]}:  {number(distance)}"
-            texts.append(named if len(named) <= letters_in(self._pitch - 28, 17) else number(distance))
+        at, pairs = self._centers[: len(ranks)], visit.pairs[ranks]
         slots = self.panel.boxes(at - self._half, at + self._half, wash(RESULT, 0.12), RESULT, 2).raised()
-        return [
-            slots.linked("pair", pair_ids(visit.pairs[ranks])),
-            self.panel.text(at + np.array([8, 0]), texts, INK, 17),
-        ]
+        middles, room = at + np.array([8, 0]), self._pitch - 30
+        distances = [number(distance) for distance in visit.distances[ranks]]
+        lines = [f"{self._names[i]}–{self._names[j]}:  {told}" for (i, j), told in zip(pairs, distances, strict=True)]
+        if all(len(line) <= letters_in(room, 17) for line in lines):
+            words = [self.panel.text(middles, lines, INK, 17)]
+        else:
+            names = ["–".join(shorten(self._names[row], letters_in(room, 12) // 2) for row in pair) for pair in pairs]
+            drop = np.array([0, 7.5])
+            words = [
+                self.panel.text(middles - drop, names, INK, 13),
+                self.panel.text(middles + drop, distances, INK, 14),
+            ]
+        return [slots.linked("pair", pair_ids(pairs)), *words]
 
-    def entering(self, places: Sequence[int]) -> Layer:
+    def around(self, places: Sequence[int], color: str = CHANGE) -> Layer:
         at = self._centers[np.isin(self._ranks, places)]
-        return self.panel.boxes(at - self._half, at + self._half, None, CHANGE, 4).named("new in the top k")
+        return self.panel.boxes(at - self._half, at + self._half, None, color, 4)
 
     def rule(self, visit: Visit) -> Layer:
         """The inequality, with this visit's numbers in it."""

@@ -11,7 +11,7 @@ from lso_viz.core.inputs import Floats, Ints
 from lso_viz.data.tables import TextTable
 from lso_viz.figures.cuts import Cuts
 from lso_viz.figures.images import image_frames, images
-from lso_viz.figures.palette import INK, STRUCTURE, wash
+from lso_viz.figures.palette import CHANGE, INK, RESULT, STRUCTURE, wash
 from lso_viz.figures.panel import TITLE_HEIGHT, Layer, Panel
 from lso_viz.figures.plane import data_points, plane, shorten, view_around
 from lso_viz.figures.sheet import HEADING, letters_in, row_heights, sheet, spots
@@ -35,6 +35,14 @@ class View(ABC):
     @abstractmethod
     def pairs(self, pairs: Ints, color: str, legend: str, dash: str = "solid") -> list[Layer]: ...
 
+    @abstractmethod
+    def candidates(self, rows: Ints, earlier: Ints, new: Ints) -> list[Layer]:
+        """What goes beside a hash table that lists `rows`, and adds `new` pairs to the `earlier` ones."""
+
+    def members(self, kind: str, rows: Ints, ids: Ints) -> list[Layer]:
+        """Unseen marks that light up each of `rows` when the thing that it belongs to is pointed at."""
+        return []
+
     def cuts(self, hashes: Any, origin: Floats, width: float) -> Cuts | None:
         return None
 
@@ -48,7 +56,7 @@ class PlaneView(View):
         root, self._points = items.run.root, items.data
         by_angle = items.metric == "cosine"
         self.panel = plane(view_around([root.low, root.high, np.zeros(2)]) if by_angle else root, height=height)
-        origin = [self.panel.dots((0, 0), STRUCTURE, 12, "cross-thin", STRUCTURE, 2).named("origin")] * by_angle
+        origin = [self.panel.dots((0, 0), STRUCTURE, 10, "circle-open", STRUCTURE, 2).named("origin")] * by_angle
         self.always = [*origin, *data_points(self.panel, self._points, items.run.names)]
 
     def items(self, rows: Ints) -> list[Layer]:
@@ -64,6 +72,12 @@ class PlaneView(View):
         halos = self.panel.dots(first[hidden & (len(pairs) <= 12)], color, 22, "circle-open", edge_width=2.5)
         return [lines.linked("pair", pair_ids(shown)).named(legend).raised(3), halos]
 
+    def candidates(self, rows: Ints, earlier: Ints, new: Ints) -> list[Layer]:
+        return self.pairs(earlier, RESULT, "earlier candidates") + self.pairs(new, CHANGE, "new candidates")
+
+    def members(self, kind: str, rows: Ints, ids: Ints) -> list[Layer]:
+        return [self.panel.dots(self._points[rows]).linked(kind, ids).unseen()]
+
     def cuts(self, hashes: Hyperplanes | Slabs, origin: Floats, width: float) -> Cuts:
         if isinstance(hashes, Slabs):
             return Cuts(self.panel, origin, hashes.directions.T / width, hashes.offsets, slabs=True)
@@ -77,10 +91,11 @@ class ListView(View):
 
     def __init__(self, items: Items, height: int) -> None:
         self._items, self._room = items, height - TITLE_HEIGHT
-        title = (
-            "The lines" if items.metric == "jaccard" else f"Points with {counted(items.data.shape[1], 'coordinate')}"
-        )
-        self.panel = sheet(title, LIST_WIDTH, height)
+        self.panel = sheet(self._title(), LIST_WIDTH, height)
+
+    def _title(self) -> str:
+        items = self._items
+        return "The lines" if items.metric == "jaccard" else f"Points with {counted(items.data.shape[1], 'coordinate')}"
 
     def _entries(self, rows: Ints, at: Floats) -> list[Layer]:
         run = self._items.run
@@ -105,6 +120,9 @@ class ListView(View):
             note = f"{len(shown)} of {len(self._items):,} shown. {note.replace('Jaccard distance', 'Distance')}"
         return [*entries, self.panel.text((16, HEADING / 2), [note], STRUCTURE, 15, "middle right")]
 
+    def candidates(self, rows: Ints, earlier: Ints, new: Ints) -> list[Layer]:
+        return self.items(rows)  # each in line with its code
+
     def _cards(self, count: int) -> tuple[Floats, Floats, Floats]:
         """Each pair's two corners, and where the items go."""
         pitch = (self._room - 4) / self.capacity
@@ -128,17 +146,28 @@ class ImageView(ListView):
     capacity = 12
     _SIDE = 52
 
-    def _entries(self, rows: Ints, at: Floats) -> list[Layer]:
+    def _title(self) -> str:
+        return "Images: points with 64 coordinates"
+
+    def _entries(self, rows: Ints, at: Floats, side: float = _SIDE) -> list[Layer]:
         names = [shorten(self._items.run.names[row], 9) for row in rows]
         return [
-            image_frames(self.panel, at, self._SIDE).linked("point", rows),
-            *images(self.panel, self._items.data[rows], at, self._SIDE),
-            self.panel.text(at + np.array([0, self._SIDE / 2 + 11]), names, INK, 13),
+            image_frames(self.panel, at, side).linked("point", rows),
+            *images(self.panel, self._items.data[rows], at, side),
+            self.panel.text(at + np.array([0, side / 2 + 11]), names, INK, 14),
         ]
 
     def items(self, rows: Ints) -> list[Layer]:
-        down, across = np.divmod(np.arange(len(rows[:20])), 5)
-        return self._entries(rows[:20], spots(LIST_WIDTH * (across + 0.5) / 5, 36 + down * self._room / 4.05))
+        down, across = np.divmod(np.arange(len(rows[:16])), 4)
+        pitch = self._room / 4
+        return self._entries(rows[:16], spots(LIST_WIDTH * (across + 0.5) / 4, pitch * (down + 0.5) - 10), pitch - 30)
+
+    def candidates(self, rows: Ints, earlier: Ints, new: Ints) -> list[Layer]:
+        """The table's own pairs first, then others from all over."""
+        is_own = np.isin(new, rows, kind="table").all(axis=1)
+        others = new[~is_own]
+        spread = np.argsort(np.arange(len(others)) % (len(others) // self.capacity + 1) > 0, kind="stable")
+        return self.pairs(np.vstack([new[is_own], others[spread]]), CHANGE, "new candidates")
 
     def _cards(self, count: int) -> tuple[Floats, Floats, Floats]:
         down, across = np.divmod(np.arange(count), 3)
