@@ -12,7 +12,7 @@ import pandas as pd
 
 from benchmarks.timing import median_seconds, report
 from lso_viz import InputError
-from lso_viz.data.point_files import parse_points
+from lso_viz.data.reading.point_files import parse_points
 from tests.data.files import TOO_LARGE, npy
 
 MEMORY_CAP = 2 << 30

@@ -11,7 +11,7 @@ from lso_viz.figures.palette import CHANGE, FAULT, FIRST, INK, RESULT, SECOND, S
 from lso_viz.figures.panel import STAGE_HEIGHT, TITLE_HEIGHT, Layer, Panel
 
 LONGEST_LABEL = 14
-MOST_LABELS = 60
+MOST_LABELS, MOST_NUMBERED = 60, 40
 LETTER_WIDTH = 0.56  # of the font size, on the wide side
 # Where a label may go, best first, as directions from its point on the screen.
 _SIDES = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1)])
@@ -81,7 +81,11 @@ def point_labels(panel: Panel, points: Floats, names: Sequence[str], first: Sequ
     size = 18 if len(points) <= 30 else 14
     pixels, radius = panel.pixels(points), dot_size(len(points)) / 2
     left, top, width, height = panel.plot_area
-    rows = list(dict.fromkeys([*first, *range(min(len(points), MOST_LABELS))]))
+    # In a crowd, a row's number ("#17") tells less than it hides.
+    told = [
+        row for row in range(min(len(points), MOST_LABELS)) if len(points) <= MOST_NUMBERED or names[row][:1] != "#"
+    ]
+    rows = list(dict.fromkeys([*first, *told]))
     texts = [shorten(names[row], LONGEST_LABEL + 4 * (row in first)) for row in rows]
     halves = np.array([[LETTER_WIDTH * size * len(text) / 2 + 1, size / 2] for text in texts]).reshape(-1, 1, 2)
     gaps = np.array([(9 if row in first else radius + 1) for row in rows]).reshape(-1, 1, 1)

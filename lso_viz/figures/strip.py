@@ -60,10 +60,15 @@ class Strip:
         """Marks the intervals of slots `start:stop`."""
         return self.spans(starts, stops, wash(color, 0.22), color, 2.5, grow).raised(2)
 
-    def entries(self, slots: ArrayLike, names: Sequence[str], ids: ArrayLike, kind: str = "point") -> Layer:
-        """What stands in some slots, linked by `ids`: names where they fit, else dots, else nothing."""
+    def entries(
+        self, slots: ArrayLike, names: Sequence[str], ids: ArrayLike, kind: str = "point", longest: int | None = None
+    ) -> Layer:
+        """What stands in some slots, linked by `ids`: names where they fit, else dots, else nothing.
+
+        A strip that is filled bit by bit keeps one type size if it is told the length of its `longest` name.
+        """
         at = self.centers(slots)
-        longest = max(map(len, names), default=1)
+        longest = longest or max(map(len, names), default=1)
         size = float(np.clip((self.slot_width - 4) / (LETTER_WIDTH * longest), 13, 24))
         letters = int((self.slot_width - 2) / (LETTER_WIDTH * size))
         if letters >= min(longest, 4):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+import lso_viz
 from tests.browser.driver import Reader, free_port, serving
 
 E = (12.2, 3.6)  # the point e of the default example, alone in its quarter
@@ -96,6 +97,26 @@ def test_an_upload_stays_out_of_the_address_and_survives_reload_and_restart(cont
             assert reader.settle().picture() == picture
             with context.new_page() as other:
                 assert "another tab" in Reader(other, url).open(link.split("/")[-1]).text(".message")
+
+
+def test_the_app_works_under_a_base_path(context, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_BASE_URL_PATH", "course/lso")
+    with serving() as url, context.new_page() as page:
+        reader = Reader(page, f"{url}/course/lso").open("quadtree").press("End").drag(E, (5, 10))
+        page.get_by_role("link", name="Next:").click()
+        page.wait_for_url(re.compile("/course/lso/dfs-order.*edits="))
+        page.goto(reader.url)
+        page.locator("a.card .mlayer > g").first.wait_for(state="attached")
+        assert reader.faults == []
+
+
+def test_the_hint_offers_dragging_only_where_points_can_be_dragged(reader):
+    steps = lso_viz.lesson("sample-tree").steps
+    reader.open("sample-tree")
+    editable = [any(panel.editable for panel in step.panels) for step in steps]
+    for wanted in True, False:
+        reader.slider.fill(str(editable.index(wanted) + 1))
+        assert ("Drag a point" in reader.page.locator(".how").text_content()) == wanted
 
 
 def test_a_damaged_link_names_its_fault(reader):

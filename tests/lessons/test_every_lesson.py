@@ -1,7 +1,7 @@
 """What must hold for every lesson, whatever it teaches."""
 
 import json
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 import pytest
@@ -24,6 +24,8 @@ every_lesson_on_points = pytest.mark.parametrize(
     "lesson", [lesson for lesson in LESSONS if PointTable in lesson.takes], ids=lambda lesson: lesson.name
 )
 LONGEST_NARRATION = 290  # three lines
+# Per preset, each chapter's title and number of steps. Stored links and lectures point into these.
+RELEASED_CHAPTERS = json.loads((CHECKOUT / "tests/scenes/version1/chapters.json").read_text(encoding="utf-8"))
 
 
 def assert_playable(walkthrough, megabytes=10):
@@ -67,6 +69,13 @@ def test_a_preset_plays_survives_a_link_and_its_python_runs(lesson, preset, caps
     assert from_link(lesson, to_link(scene)) == scene
     exec(walkthrough.code, {})
     assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("example", RELEASED_CHAPTERS)
+def test_a_released_preset_keeps_its_steps(example):
+    name, preset = example.split(".")
+    titles = [step.chapter for step in lso_viz.lesson(name, preset=preset).steps]
+    assert [[title, len(list(steps))] for title, steps in groupby(titles)] == RELEASED_CHAPTERS[example]
 
 
 @every_lesson
