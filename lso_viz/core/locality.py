@@ -22,27 +22,48 @@ def measured_eps(family: OrderingFamily, i: Ints, j: Ints) -> tuple[Floats, Ints
         pairs = np.flatnonzero((shifts == shift) & (trees == tree))
         used, path_of_pair = np.unique(paths[pairs], return_inverse=True)
         places = np.argsort(family.orders(shift, tree, used), axis=1)[path_of_pair]
-        first, last = np.sort(np.take_along_axis(places, np.column_stack([i[pairs], j[pairs]]), axis=1)).T
-        between = (first[:, None] < places) & (places < last[:, None])
-        p, q = points[i[pairs]], points[j[pairs]]
-        reach = np.minimum(lengths(points - p[:, None]), lengths(points - q[:, None]))
-        eps[pairs] = (reach * between).max(axis=1) / lengths(p - q)
-        farthest[pairs] = np.where(between.any(axis=1), np.where(between, reach, -1).argmax(axis=1), -1)
+        reach = _reach_between(points, places, i[pairs], j[pairs])
+        eps[pairs] = np.maximum(reach.max(axis=1), 0)
+        farthest[pairs] = np.where(reach.max(axis=1) >= 0, reach.argmax(axis=1), -1)
     return eps, farthest
 
 
+def _reach_between(points: Floats, places: Ints, i: Ints, j: Ints) -> Floats:
+    """Per order and point, its distance from the nearer of rows `i` and `j`, over theirs; -1 unless it lies between.
+
+    `places` is `(orders, n)`. `i` and `j` hold one pair per order, or one pair for all.
+    """
+    first, last = np.sort(np.take_along_axis(places, np.column_stack([i, j]), axis=1)).T
+    p, q = points[i], points[j]
+    reach = np.minimum(lengths(points - p[:, None]), lengths(points - q[:, None])) / lengths(p - q)[:, None]
+    return np.where((first[:, None] < places) & (places < last[:, None]), reach, -1)
+
+
 class PartialFamily(OrderingFamily):
-    """A family whose witnesses may use only some shifts, only tree 0, or only path 0. The theorem then fails."""
+    """A family with other shifts, only tree 0, or only path 0. The proof then fails.
+
+    Orderings keep their numbers: `size` counts them all, and `kept` lists those that are left.
+    """
 
     def __init__(self, points: ArrayLike, grid: int, bounds: Cube, shifts: int, one_tree: bool, one_path: bool) -> None:
         super().__init__(points, grid=grid, bounds=bounds, shifts=shifts)
         self.one_tree, self.one_path = one_tree, one_path
+        numbers = np.arange(self.size).reshape(shifts, self.trees, self.paths)
+        self.kept = numbers[:, : 1 if one_tree else None, : 1 if one_path else None]
         if one_tree:
             self.shifted = _CellsOfTreeZero(points, bounds, shifts, self.trees)
 
     def witnesses(self, i: ArrayLike, j: ArrayLike) -> tuple[Integers, ...]:
         shift, tree, path, *cells = super().witnesses(i, j)
         return shift, tree, path * (not self.one_path), *cells
+
+    def least_eps(self, i: Ints, j: Ints) -> Floats:
+        """For pairs of distinct points, the least ε that any kept ordering achieves, by trying them all."""
+        shifts, trees, paths = self.kept.shape
+        orders = np.vstack([self.orders(shift, tree, range(paths)) for shift, tree in np.ndindex(shifts, trees)])
+        places = np.argsort(orders, axis=1)
+        reaches = (_reach_between(self.points, places, a, b) for a, b in zip(i[:, None], j[:, None], strict=True))
+        return np.array([max(reach.max(axis=1).min(), 0) for reach in reaches], dtype=np.float64)
 
 
 class _CellsOfTreeZero(ShiftedQuadtrees):

@@ -1,6 +1,7 @@
 """Quadtrees in any dimension, their compressed form, and their depth-first order."""
 
 import copy
+import math
 from typing import Self
 
 import numpy as np
@@ -116,6 +117,11 @@ def dfs_order(points: ArrayLike, bounds: ArrayLike | Cube | None = None, child_o
     """
     array = as_points(points)
     return _order(*integer_coordinates(array, root_cell(array, bounds)), child_order)
+
+
+def depth_bound(side: float, gap: float) -> int:
+    """In the plane, the first level whose cells have a diagonal below `gap`, and by more than rounding."""
+    return math.floor(math.log2(side) - math.log2(max(gap, math.ulp(0))) + 0.5 + 1e-9) + 1
 
 
 def _order(coordinates: Integers, bits: int, child_order: ArrayLike | None) -> Ints:

@@ -56,6 +56,10 @@ class ShiftedQuadtrees:
         bits = self.common_bits(i, j)
         return np.where(bits > 0, np.ldexp(self.root.side, bits - self.bits), 0.0)
 
+    def side_ratios(self, i: Ints, j: Ints) -> Floats:
+        """Per shift and pair of distinct points, that side over the pair's gap `‖p - q‖∞`."""
+        return np.asarray(self.common_sides(i, j) / np.abs(self.points[i] - self.points[j]).max(axis=1))
+
     def cell(self, shift: int, row: int, side_bits: int) -> Cube:
         """The cell of tree `shift` around a row whose integer side is `2^side_bits`."""
         # Measured from the point, since the root's corner may be too far away to locate a small cell.

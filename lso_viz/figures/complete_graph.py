@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lso_viz.core.cells import Cube
-from lso_viz.core.inputs import Floats, Ints
+from lso_viz.core.inputs import Floats, Ints, lengths
 from lso_viz.figures.palette import FAINT, INK, PAPER, SHADE, STRUCTURE, wash
 from lso_viz.figures.panel import TITLE_HEIGHT, Layer, Panel
 from lso_viz.figures.plane import plane, squares
 from lso_viz.figures.strip import ABOVE_STRIP
 
 HEADING_ROOM = 28
+BEND, ARC_PIECES = 0.36, 10  # the bend is in cells
 
 
 def pair_ids(a: ArrayLike, b: ArrayLike, n: int) -> Ints:
@@ -35,13 +36,25 @@ class ItemView:
 
     @classmethod
     def grid(cls, n: int) -> "ItemView":
-        """Items in reading order, at the centers of unit cells."""
+        """Items at the centers of unit cells, row by row from the lower left, as an ε-quadtree numbers them."""
         side = math.isqrt(n)
-        panel = plane(Cube((0.0, 0.0), float(side)), f"A cell's {side} × {side} children", ABOVE_STRIP, editable=False)
-        return cls(panel, np.column_stack([np.arange(n) % side + 0.5, side - 0.5 - np.arange(n) // side]), 36)
+        panel = plane(Cube((0.0, 0.0), float(side)), f"A cell's {side} × {side} subcells", ABOVE_STRIP, editable=False)
+        return cls(panel, np.column_stack(np.divmod(np.arange(n), side)[::-1]) + 0.5, 36 if side < 5 else 30)
 
-    def cells(self) -> Layer:
-        return squares(self.panel, self.at - 0.5, 1, SHADE, STRUCTURE)
+    def cells(self) -> list[Layer]:
+        """The grid's cells, each with its number in a corner."""
+        numbers = self.panel.text(self.at - 0.35, range(len(self.at)), STRUCTURE, 15, halo=True)
+        return [squares(self.panel, self.at - 0.5, 1, SHADE, FAINT), numbers]
+
+    def arcs(self, a: ArrayLike, b: ArrayLike, color: str, width: float) -> Layer:
+        """Edges on the grid. One that would run through a third item bends around it."""
+        start, step = self.at[np.asarray(a)], self.at[np.asarray(b)] - self.at[np.asarray(a)]
+        is_blocked = np.gcd(*step.astype(np.int64).T) > 1
+        aside = step[:, ::-1] * (1, -1) * (BEND * is_blocked / lengths(step))[:, None]
+        along = np.linspace(0, 1, ARC_PIECES + 1)[:, None]
+        corners = start[:, None] + along * step[:, None] + 4 * along * (1 - along) * aside[:, None]
+        pieces = self.panel.segments(corners[:, :-1], corners[:, 1:], color, width)
+        return pieces.linked("pair", np.repeat(pair_ids(a, b, len(self.at)), ARC_PIECES))
 
     def items(self, names: Sequence[str]) -> list[Layer]:
         discs = self.panel.dots(self.at, PAPER, self.size, edge=INK, edge_width=1.5).linked("item")
@@ -76,6 +89,7 @@ class PairMatrix:
         away = np.full(len(shown), self.heading / 2)
         headings = np.vstack([np.column_stack([shown + 0.5, away]), np.column_stack([away, shown + 0.5])])
         return [
+            squares(panel, np.repeat(np.arange(n), 2), 1, wash(STRUCTURE, 0.35), FAINT, 0),  # no item pairs with itself
             self._cells(a, b, None, FAINT, 1).linked("pair", np.tile(pair_ids(a, b, n), 2)),
             panel.text(headings, np.tile(shown, 2), INK, float(np.clip(self.font, 13, 17))).linked(
                 "item", np.tile(shown, 2)

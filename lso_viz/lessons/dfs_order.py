@@ -1,14 +1,12 @@
 """A depth-first traversal fills a strip and draws a curve; every cell becomes an interval."""
 
-import math
 from itertools import pairwise
 
 import numpy as np
 
 from lso_viz.core.inputs import Ints
-from lso_viz.core.quadtree import Quadtree, dfs_order
-from lso_viz.figures.chart import Plot, Series, axis
-from lso_viz.figures.palette import CHANGE, FAULT, FIRST, PAPER, RESULT, SECOND, group_color, wash
+from lso_viz.core.quadtree import Quadtree
+from lso_viz.figures.palette import CHANGE, FAULT, FIRST, INK, RESULT, SECOND, group_color, wash
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import (
     crosses,
@@ -25,8 +23,9 @@ from lso_viz.figures.strip import ABOVE_STRIP, Strip
 from lso_viz.figures.tree import TreeDrawing
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE
 from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
+from lso_viz.lessons._orderings.experiments import count_places_apart
 from lso_viz.lessons._orderings.pairs import near_pairs
-from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
+from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import Choice, Switch
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
@@ -34,6 +33,7 @@ from lso_viz.story.words import counted, listed
 
 MOST_VISITS = 40
 DEEPEST_CHECKED_LEVEL = 40
+MOST_TIED_NEIGHBORS = 4  # as on a square lattice
 QUARTERS = ("lower left", "lower right", "upper left", "upper right")
 CHILD_ORDERS = {"z": (0, 1, 2, 3), "n": (0, 2, 1, 3), "u": (2, 0, 1, 3), "x": (0, 3, 1, 2)}
 
@@ -88,12 +88,18 @@ class Story:
                 "With the switch on, we go level by level instead of finishing one quarter before the next."
                 if self.breadth_first
                 else "A depth-first traversal finishes everything in one quarter before it enters the next."
-                + " With the quarters in this order, the result is called the Z-order."
+                + " These four trace a Z, upside down, so the result is called the Z-order."
                 * (self.visits == CHILD_ORDERS["z"])
             ),
-            self.plane.path(centers, CHANGE, 4).raised(25).named("the order of the quarters"),
-            self.plane.dots(centers, CHANGE, 30).raised(16),
-            self.plane.text(centers, "1234", PAPER, 20, bold=True).raised(7),
+            self.plane.path(centers, CHANGE, 4).raised(5).named("the order of the quarters"),
+            self.plane.text(
+                centers + run.root.side * np.sign(centers - centers.mean(axis=0)) * (0, 0.1),
+                "1234",
+                CHANGE,
+                40,
+                bold=True,
+                halo=True,
+            ).raised(-12),
             line=4,
         )
 
@@ -118,7 +124,7 @@ class Story:
                 board.ask(Question("Click the point that comes next.", rows.tolist(), reason, kind="point"))
             path = run.points[order[max(start - 1, 0) : stop]]
             board.keep(
-                curve(self.plane, path, crowd=len(order)).named("the order so far"),
+                curve(self.plane, path, crowd=len(order)).named("the order"),
                 self.strip.entries(np.arange(start, stop), [run.names[row] for row in rows], rows),
             )
             board.step(
@@ -129,6 +135,7 @@ class Story:
                 tinted_squares(self.plane, self.corners[reached], self.sides[reached]) if singly else [],
                 curve(self.plane, path, CHANGE, len(order) // 2).raised().named("visited now"),
                 self.drawing.edges(self.ancestors(reached), CHANGE, 4).raised(),
+                self.outline_of_entered(start) if singly and start and not self.breadth_first else [],
                 self.strip.tint(start, stop),
                 [] if singly or not start else self.strip.spans(0, start, wash(RESULT), RESULT, 0).raised(),
                 line=3,
@@ -141,6 +148,16 @@ class Story:
         starts = np.sort(tree.start[nodes])
         return np.flatnonzero(np.searchsorted(starts, tree.start) < np.searchsorted(starts, tree.stop))
 
+    def entered_at(self, place: int) -> int:
+        """The highest cell that begins at a place: the one that the traversal enters from a sibling."""
+        return int(np.flatnonzero(self.tree.start == place)[0])
+
+    def outline_of_entered(self, place: int) -> list[Layer]:
+        """The cell that the traversal has climbed back to."""
+        above = self.tree.parent[self.entered_at(place)]
+        outline = squares(self.plane, self.corners[above], self.sides[above], None, CHANGE, 2.5, "dash")
+        return [outline.raised(2).named("back in this cell"), self.drawing.nodes(above, CHANGE, grow=4).raised(3)]
+
     def tell_visit(self, leaf: int, place: int) -> str:
         tree, names = self.tree, self.run.names
         who = listed(names, tree.rows(leaf))
@@ -148,14 +165,14 @@ class Story:
             return f"The next leaf on level {tree.level[leaf]} holds {who}: place {place + 1}."
         if not place:
             return f"Always enter the first quarter that holds a point. That leads to {who}, which takes place 1."
-        # The highest cell that begins here is the one that the traversal enters from the side.
-        entered = int(np.flatnonzero(tree.start == place)[0])
+        entered = self.entered_at(place)
         above = tree.parent[entered]
         right, up = self.corners[entered] - self.corners[above] > self.sides[entered] / 2
         finished = tree.order[tree.start[above] : place]
-        whose = "the root" if above == 0 else f"the level-{tree.level[above]} cell"
+        whose = "the root" if above == 0 else f"the dashed cell, on level {tree.level[above]}"
         return (
-            f"In {whose}, {listed(names, finished)} {'is' if len(finished) == 1 else 'are'} done. Its next occupied "
+            f"Back in {whose}, {listed(names, finished)} {'is' if len(finished) == 1 else 'are'} done. Its next "
+            f"occupied "
             f"quarter is the {QUARTERS[right + 2 * up]}, "
             f"{'which holds' if entered == leaf else 'whose first leaf is'} {who}: place {place + 1}."
         )
@@ -187,49 +204,57 @@ class Story:
         )
 
     def show_parted_neighbors(self) -> None:
-        run, board = self.run, self.board
-        i, j, distances = near_pairs(run.points)
+        run, board, tree = self.run, self.board, self.tree
+        i, j, distances = near_pairs(run.points, MOST_TIED_NEIGHBORS)
         if not len(i):
             return
-        between = np.abs(self.place[i] - self.place[j]) - 1
+        nearest = np.full(len(self.order), np.inf)
+        np.minimum.at(nearest, i, distances)
+        i, j, distances = (each[distances == nearest[i]] for each in (i, j, distances))
+        # A row of `near_pairs` is the first of its leaf, and its copies follow it.
+        copies = (tree.stop - tree.start)[tree.leaf_of_rows()[self.order]]
+        first, last = np.sort(self.place[[i, j]], axis=0)
+        between = last - first - copies[first]
         worst = np.lexsort((distances, -between))[0]
-        p, q = sorted((int(i[worst]), int(j[worst])), key=lambda row: self.place[row])
+        start, stop, apart = int(first[worst]), int(last[worst]), int(between[worst])
         board.ask(
             Question.choose(
-                "Is each point next to its nearest neighbor in this order?",
+                "Does this order put other points between any point and its nearest neighbor?",
                 ["Yes", "No"],
-                "No" if between[worst] else "Yes",
-                "A cell boundary can pass between two close points." if between[worst] else "Here it happens to be.",
+                "Yes" if apart else "No",
+                "A cell boundary can pass between two close points." if apart else "Not on these points, by luck.",
             )
         )
         board.chapter("Close, yet far apart")
-        near, far = run.names[i[worst]], run.names[j[worst]]
-        board.step(
-            f"{shorten(near)}'s nearest neighbor is {shorten(far)}, only {run.length(distances[worst])} away. "
-            + (
-                f"Yet {counted(int(between[worst]), 'point lies', 'points lie')} between them in the order"
-                + (
-                    "."
-                    if self.breadth_first
-                    else ": a cell boundary parts them, and the traversal finishes one side before the other."
-                )
-                if between[worst]
-                else "They are neighbors in the order too. Drag two points to either side of the middle line to part "
-                "them."
-            ),
-            [
-                role_mark(self.plane, run.points[row], role).named(shorten(run.names[row]))
-                for row, role in zip((p, q), "pq", strict=True)
-            ],
-            [self.strip.tint(self.place[row], self.place[row] + 1, color) for row, color in ((p, FIRST), (q, SECOND))],
-            [
-                curve(
-                    self.plane, run.points[self.order[self.place[p] : self.place[q] + 1]], CHANGE, len(self.order) // 2
-                ).raised(),
-                self.strip.tint(self.place[p] + 1, self.place[q]).raised(-1).named("the way from one to the other"),
+        told = f"{shorten(run.names[i[worst]])} is only {run.length(distances[worst])} from its nearest neighbor, "
+        told += f"{shorten(run.names[j[worst]])}. "
+        layers = []
+        for place, role, color in (start, "p", FIRST), (stop, "q", SECOND):
+            row = self.order[place]
+            layers += [role_mark(self.plane, run.points[row], role).named(shorten(run.names[row]))]
+            layers += [self.strip.tint(place, place + 1, color)]
+        if not apart:
+            told += "They are neighbors in the order too. Drag two points across the middle line to part them."
+            board.step(told, layers)
+            return
+        told += f"Yet {counted(apart, 'point lies', 'points lie')} between them in the order."
+        if not self.breadth_first:
+            common = np.flatnonzero((tree.start <= start) & (stop < tree.stop))[-1]
+            told += (
+                f" The smallest cell that holds both, their common cell, has side {run.length(self.sides[common])}. "
+                f"Its split parts them, and anything in that cell may come between."
+            )
+            split = grid_lines(self.plane, self.corners[common], self.sides[common], color=INK, width=3)
+            layers += [
+                split.raised().named("the split that parts them"),
+                self.drawing.nodes(common, INK, grow=6).raised(3),
             ]
-            if between[worst]
-            else [],
+        way = run.points[self.order[start : stop + 1]]
+        board.step(
+            told,
+            layers,
+            curve(self.plane, way, CHANGE, len(self.order) // 2).raised(),
+            self.strip.tint(stop - apart, stop).raised(-1).named("between them"),
         )
 
     def check(self) -> None:
@@ -242,7 +267,9 @@ class Story:
             x, y = np.minimum(np.floor(along * 2**level), 2**level - 1).T
             entries = np.append(0, np.flatnonzero(np.diff(x + 1j * y)) + 1)
             _, first, runs = np.unique((x + 1j * y)[entries], return_index=True, return_counts=True)
-            cells, split = cells + len(runs), split + int((runs > 1).sum())
+            # A cell with one point cannot be torn, so it is not counted.
+            cells += int((np.unique(x + 1j * y, return_counts=True)[1] > 1).sum())
+            split += int((runs > 1).sum())
             worst = max(worst, (int(runs.max()), -level, int(entries[first[runs.argmax()]])))
         pieces, level, row = worst[0], -worst[1], self.order[worst[2]]
         if split:
@@ -254,15 +281,15 @@ class Story:
         self.board.check(
             Check(
                 "The points of each cell form one unbroken interval of the order.",
-                "no cell is torn apart",
-                f"{split:,} of {counted(cells, 'cell')} torn apart",
+                "no cell is torn",
+                f"{split:,} of {counted(cells, 'shared cell')} torn",
                 not split,
             ),
             f"{counted(split, 'cell is', 'cells are')} torn apart. This one, with {members}, falls into {pieces} "
             f"pieces."
             if split
-            else f"The check works out every level's cells again, from the coordinates alone. Each one "
-            f"is a single piece of the strip, like this one with {members}.",
+            else f"The check works out every level's cells again, from the coordinates alone. Each one that several "
+            f"points share is a single piece of the strip, like this one with {members}.",
             self.cell_marks(cell, FAULT if split else CHANGE),
             guilty=crosses(self.plane, run.points[tree.rows(cell)[[0, -1]]]).named("one cell, torn apart"),
         )
@@ -282,31 +309,6 @@ def build(run: Run, child_order: str, breadth_first: bool) -> Walkthrough:
         "close points may have no small common cell. The next lesson repairs that by shifting the tree.",
         code=f"order = lso_viz.{call.format(f'child_order={list(story.visits)}')}\nprint(order)",
     )
-
-
-def count_places_apart(run: Run, progress: Progress) -> list[Plot]:
-    sizes, worst, typical = [2**power for power in range(5, 16)], [], []
-    for size in sizes:
-        points = np.random.default_rng(size).random((size, 2))
-        place = np.argsort(dfs_order(points, (0, 1)))
-        i, j, _ = near_pairs(points)
-        worst.append(int(np.abs(place[i] - place[j]).max()))
-        typical.append(float(np.median(np.abs(place[i] - place[j]))))
-        progress(math.log2(size) / 15)
-    return [
-        Plot(
-            f"Among {sizes[-1]:,} points, the median number of places from a point to its nearest neighbor is "
-            f"{typical[-1]:g}, but the largest is {worst[-1]:,}. Crossing the horizontal middle line skips a third of "
-            f"the Z-order.",
-            axis("points, n", type="log", dtick=1),
-            axis("places apart in the order", type="log", dtick=1),
-            [
-                Series("worst", sizes, worst),
-                Series("median", sizes, typical),
-                Series("n / 3", sizes, np.divide(sizes, 3), True),
-            ],
-        )
-    ]
 
 
 LESSON = Lesson(
@@ -331,7 +333,7 @@ LESSON = Lesson(
     ],
     experiment=Experiment(
         "how far apart do neighbors land?",
-        "Put random points in Z-order, and count the places between each one and its nearest neighbor.",
+        "Put random points in Z-order, and count how many places each one is from its nearest neighbor.",
         count_places_apart,
     ),
 )

@@ -6,24 +6,26 @@ from itertools import pairwise
 import numpy as np
 
 from lso_viz.core.eps_quadtree import EpsQuadtree, grid_bits, owning_tree
-from lso_viz.core.inputs import Ints
+from lso_viz.core.inputs import Flags, Ints
 from lso_viz.core.quadtree import Quadtree
-from lso_viz.figures.chart import Plot, Series, axis
-from lso_viz.figures.palette import CHANGE, FAULT, STRUCTURE, group_color
+from lso_viz.figures.palette import CHANGE, FAULT, PAPER, STRUCTURE, group_color, wash
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings, squares, tinted_squares
+from lso_viz.figures.sheet import spots
 from lso_viz.figures.tree import TreeDrawing
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE
 from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
+from lso_viz.lessons._orderings.experiments import flatten_the_tree
 from lso_viz.lessons._orderings.pairs import require_two_places
 from lso_viz.lessons._orderings.settings import ONE_TREE, grid_setting
-from lso_viz.lessons._orderings.words import ORDERINGS_PAPER
-from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
+from lso_viz.lessons._orderings.words import ORDERINGS_PAPER, tree_levels
+from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed
 
 MOST_SPLIT_STEPS = 12
+FINEST_DRAWN = 1 / 128  # of the root's side
 SYMBOLS = ("square", "diamond", "circle", "triangle-up")
 
 PSEUDOCODE = (
@@ -74,17 +76,30 @@ class Story:
         return np.where(same, found, -1)
 
     def marks(self, drawing: TreeDrawing, nodes: Ints, cells: Ints, j: int) -> list[Layer]:
-        """Nodes in the color and shape of tree `j`, linked to their ordinary `cells`."""
-        size = 3 if drawing.is_crowded else min(drawing.node_size + 2, 14)
-        dots = drawing.panel.dots(drawing.at[nodes], group_color(j), size, SYMBOLS[j], edge_width=int(size > 6)).raised(
-            2
-        )
-        links = drawing.panel.dots(drawing.at[nodes[cells >= 0]]).linked("cell", cells[cells >= 0]).unseen()
-        return [links, drawing.edges(nodes, group_color(j)).raised() if drawing.is_crowded else dots]
+        """Nodes in the color and shape of tree `j`, linked to their ordinary `cells`; hollow without one."""
+        color, shared, own = group_color(j), nodes[cells >= 0], nodes[cells < 0]
+        size = min(drawing.node_size + 2, 14)
+        dots = drawing.panel.dots(drawing.at[shared], color, size, SYMBOLS[j], edge_width=int(size > 6))
+        dots = dots.raised(2).linked("cell", cells[cells >= 0])
+        if drawing.is_crowded:
+            return [drawing.edges(nodes, color).raised().named(f"tree {j}"), dots.unseen()]
+        hollow = drawing.panel.dots(drawing.at[own], PAPER, size - 2, SYMBOLS[j], color, 1.5).raised(2)
+        return [dots.named(f"tree {j}"), hollow]
 
-    def grid_of(self, tree: EpsQuadtree, nodes: Ints, color: str, width: float = 1) -> Layer:
-        corners, sides = tree.boxes()
-        return grid_lines(self.plane, corners[nodes], sides[nodes], self.grid, color, width / (1 + (len(nodes) > 40)))
+    def bands(self, drawing: TreeDrawing, j: int) -> Layer:
+        """The rows of a drawing that are tree `j`'s levels."""
+        levels, (left, right) = np.arange(-j, self.bottom + 1, self.stride), drawing.panel.x_range
+        lows, highs = spots(left, levels - 0.5), spots(right, levels + 0.5)
+        return drawing.panel.boxes(lows, highs, wash(group_color(j), 0.1), group_color(j), 0)
+
+    def grid_of(self, tree: EpsQuadtree, nodes: Ints, color: str, width: float = 1) -> list[Layer]:
+        """The splits of some nodes. A cell whose lines would run together is filled instead."""
+        corners, sides = (each[nodes] for each in tree.boxes())
+        seen = sides / self.grid >= self.run.root.side * FINEST_DRAWN
+        return [
+            grid_lines(self.plane, corners[seen], sides[seen], self.grid, color, width / (1 + (len(nodes) > 40))),
+            squares(self.plane, corners[~seen], sides[~seen], wash(color, 0.35), color, 0),
+        ]
 
     def open(self) -> None:
         run, board, tree = self.run, self.board, self.tree
@@ -97,8 +112,8 @@ class Story:
         board.keep(data_points(self.plane, run.points, run.names), squares(self.plane, run.root.low, run.root.side))
         board.keep(self.cells)
         board.step(
-            "When a cell parts two points, its four quarters say only roughly where each one is. To be accurate we "
-            "want much finer children. What is lost if every cell splits into a fine grid at once?",
+            "When a cell's split parts two points, their quarters say only roughly where each one is. Much smaller "
+            "children would pin them down. What is lost if every cell splits into a fine grid at once?",
             self.ordinary_lines,
             tree_nodes(run, tree, self.ordinary, np.arange(len(tree))),
         )
@@ -118,10 +133,10 @@ class Story:
             lines.append(self.grid_of(tree, nodes, STRUCTURE))
             board.keep(lines[-1], tree_nodes(run, tree, drawing, children, cells))
             board.step(
-                f"Cut the root into g × g = {grid} × {grid} cells in one go, and keep those with a point: "
+                f"Cut the root into g × g = {grid} × {grid} subcells in one go, and keep those with a point: "
                 f"{len(children):,} here. That is E = {counted(self.stride, 'halving')} at once, so it lands on level "
-                f"{self.stride}. Such a tree is an ε-quadtree: its children are a small fraction of their parent, and "
-                f"ε stands for a small error."
+                f"{self.stride}. Such a tree is called an ε-quadtree, because each subcell's side is only a small "
+                f"fraction, 1/g, of its cell's."
                 if batch[0] == 0
                 else (
                     f"{listed(run.names, tree.order[tree.start[nodes[0]] : tree.stop[nodes[0]]])} still share a cell "
@@ -134,7 +149,7 @@ class Story:
                 tinted_squares(self.plane, corners[nodes], sides[nodes]).named("splitting now")
                 if len(nodes) < 64
                 else [],
-                self.grid_of(tree, nodes, CHANGE, 1.5).raised(3),
+                [layer.raised(3) for layer in self.grid_of(tree, nodes, CHANGE, 1.5)],
                 drawing.edges(children, CHANGE, 3).raised(),
                 line=2,
             )
@@ -150,7 +165,7 @@ class Story:
             board.ask(Question(prompt, [owner], reason, choices=[f"Tree {j}" for j in range(stride)]))
         owners = owning_tree(tree.level, stride)
         self.owned = [
-            [layer.named(f"tree {j}") for layer in self.marks(self.ordinary, nodes, nodes, j)]
+            self.marks(self.ordinary, nodes, nodes, j)
             for j in range(len(self.trees))
             for nodes in [np.flatnonzero(owners == j)]
         ]
@@ -158,12 +173,13 @@ class Story:
         board.chapter("The skipped levels")
         board.keep(
             self.ordinary.edges(np.arange(len(tree))),
+            [self.bands(self.ordinary, j) for j in range(len(self.trees))] if stride > 1 else [],
             self.ordinary.nodes(np.arange(len(tree))).raised(-1) if len(self.trees) < stride else [],
         )
         board.step(
-            f"That tree has only levels 0, {stride}, {2 * stride}, … of the ordinary one. But the small common cell "
+            f"That tree has only levels {tree_levels(0, stride)} of the ordinary one. But the small common cell "
             f"of two points may be on any level. So color the levels in turn with {stride} colors, and build a tree "
-            f"for each color."
+            f"for each color{', though the switch keeps only the first' * (len(self.trees) == 1)}."
             if stride > 1
             else "With 2 × 2 children nothing is skipped: the ε-quadtree is the ordinary quadtree. Choose a finer "
             "grid to see it come apart.",
@@ -179,16 +195,16 @@ class Story:
         middle = float(np.mean(forest.panel.x_range))
         for j, (tree, nodes) in enumerate(zip(self.trees, self.forest_nodes, strict=True)):
             color, inner = group_color(j), np.flatnonzero(~forest.is_leaf[nodes])
-            drawn = [forest.edges(nodes, color), *self.marks(forest, nodes, self.ordinary_nodes(tree), j)]
-            board.keep(
-                layer.named(f"tree {j}" * (n == 2)).arriving(middle - forest.at[nodes[0], 0])
-                for n, layer in enumerate(drawn)
-            )
-            levels = ", ".join(str(step * self.stride - j) for step in range(3)).replace("-", "−")
+            cells = self.ordinary_nodes(tree)
+            drawn = self.marks(forest, nodes, cells, j) + [forest.edges(nodes, color)] * (not forest.is_crowded)
+            board.keep(layer.arriving(middle - forest.at[nodes[0], 0]) for layer in drawn)
+            board.keep(self.bands(forest, j) if self.stride > 1 else [])
+            hollow = not j and not forest.is_crowded and bool((cells < 0).any())
             board.step(
-                f"Tree {j} has levels {levels}, … "
+                f"Tree {j} has levels {tree_levels(j, self.stride)} "
                 + (f"Its root is {2**j} times as wide as the ordinary one, and reaches beyond this picture. " * (j > 0))
-                + f"Its first split makes cells of side {run.length(tree.root.side / self.grid)}.",
+                + f"Its first split makes cells of side {run.length(tree.root.side / self.grid)}."
+                + " Hollow nodes are cells that the ordinary quadtree has no need for." * hollow,
                 self.grid_of(tree, inner[:1], color, 2.5),
                 self.grid_of(tree, inner[1:], color),
                 line=4 + (j > 0),
@@ -201,8 +217,8 @@ class Story:
         self.board.stage(self.forest.panel, self.ordinary.panel)
         self.board.chapter("Merge back")
         self.board.step(
-            "Slide the trees over each other, and their levels interleave into the ordinary quadtree. So each of its "
-            "cells is a node of exactly one ε-quadtree, where it has a fine grid of children."
+            "Slide the trees over each other, and their levels interleave. So each cell of the ordinary quadtree is "
+            "a node of exactly one ε-quadtree. If it splits at all, it splits there into the fine grid."
             if len(self.trees) > 1
             else "Lay tree 0 over the ordinary quadtree. "
             + ("They match, level for level." if self.stride == 1 else "The gray nodes belong to no ε-quadtree."),
@@ -210,11 +226,21 @@ class Story:
             line=6,
         )
 
+    def hangs_right(self, tree: EpsQuadtree) -> Flags:
+        """Whether each node is the root, or has a parent one fine split above that holds its points."""
+        above = np.maximum(tree.parent, 0)
+        inside = (tree.start[above] <= tree.start) & (tree.stop <= tree.stop[above])
+        return np.asarray((np.arange(len(tree)) == 0) | (inside & (tree.level - tree.level[above] == self.stride)))
+
     def check(self) -> None:
         tree = self.tree
-        found = np.concatenate([self.ordinary_nodes(each) for each in self.trees])
+        finds = [np.where(self.hangs_right(each), self.ordinary_nodes(each), -1) for each in self.trees]
+        found = np.concatenate(finds)
         times = np.bincount(found[found >= 0], minlength=len(tree))
-        wrong = np.flatnonzero(times != 1)
+        holder = np.full(len(tree), -1)
+        for j, cells in enumerate(finds):
+            holder[cells[cells >= 0]] = j
+        wrong = np.flatnonzero((times != 1) | (holder != owning_tree(tree.level, self.stride)))
         cell = (
             int(wrong[0]) if len(wrong) else int(np.flatnonzero(tree.stop - tree.start >= min(2, len(tree.order)))[-1])
         )
@@ -231,9 +257,9 @@ class Story:
             f"The check looks for each ordinary cell in the ε-quadtrees, by its level and its points. This one, on "
             f"level {tree.level[cell]} with {listed(self.run.names, tree.rows(cell))}, is "
             + (
-                f"in {times[cell] or 'none'} of them."
-                if len(wrong)
-                else f"in tree {owning_tree(int(tree.level[cell]), self.stride)} and in no other."
+                f"in tree {holder[cell]} and in no other."
+                if times[cell] == 1
+                else f"in {times[cell] or 'none'} of them."
             ),
             self.ordinary_lines,
             self.owned,
@@ -255,7 +281,7 @@ def build(run: Run, grid: int, one_tree: bool) -> Walkthrough:
     story.board.stage(story.plane, story.forest.panel)
     return story.board.finish(
         f"A finer split skips levels, but log₂ g staggered trees ({story.stride} for g = {grid}) have them all. What "
-        f"remains is to order a cell's {grid**2} children so that any two of them can be neighbors.",
+        f"remains is to find a few orders of a cell's {grid**2} subcells, such that any two are neighbors in one.",
         story.ordinary_lines,
         code=f"""
 for j in range({len(story.trees)}):
@@ -263,32 +289,6 @@ for j in range({len(story.trees)}):
     print("tree", j, "has", len(tree), "nodes on levels", np.unique(tree.level))
 """,
     )
-
-
-def refine_the_grid(run: Run, progress: Progress) -> list[Plot]:
-    strides, depths, fullest = np.arange(1, 9), [], []
-    for stride in strides.tolist():
-        tree = EpsQuadtree(run.points, 2**stride, 0, run.root)
-        depths.append(int(tree.level.max()) // stride)
-        fullest.append(int(np.bincount(tree.parent[1:], minlength=1).max()))
-        progress(stride / len(strides))
-    grids, depth = 2**strides, Quadtree(run.points, run.root).depth
-    across = axis("subcells per axis, g", type="log", tickvals=grids.tolist())
-    return [
-        Plot(
-            f"The ordinary tree has depth {depth}. Each split of an ε-quadtree goes down log₂ g of its levels.",
-            across,
-            axis("splits to the deepest leaf", rangemode="tozero"),
-            [Series("tree 0", grids, depths), Series("⌈depth / log₂ g⌉", grids, np.ceil(depth / strides), True)],
-        ),
-        Plot(
-            f"A cell has room for g² children, but only occupied ones are stored: never more than {max(fullest):,} "
-            f"here.",
-            across,
-            axis("children of one node", type="log", dtick=1),
-            [Series("most children stored", grids, np.maximum(fullest, 1)), Series("g²", grids, grids**2, True)],
-        ),
-    ]
 
 
 LESSON = Lesson(
@@ -304,6 +304,6 @@ LESSON = Lesson(
     settings=[grid_setting(2, 4, 8, 16, default=8), ONE_TREE],
     least=2,
     experiment=Experiment(
-        "finer grids, shallower trees", "Build tree 0 on the points on screen, with ever finer grids.", refine_the_grid
+        "finer grids, shallower trees", "Build tree 0 on the points on screen, with ever finer grids.", flatten_the_tree
     ),
 )

@@ -7,18 +7,19 @@ from lso_viz.core.locality import PartialFamily, measured_eps
 from lso_viz.core.orderings import OrderingFamily, proven_eps
 from lso_viz.core.shifts import shift_count
 from lso_viz.core.walecki import path_joining
-from lso_viz.figures.chart import Plot, Series, axis
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, RESULT, wash
 from lso_viz.figures.plane import (
     crosses,
     curve,
     squares,
     tinted_squares,
+    view_around,
 )
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, example
 from lso_viz.lessons._orderings.cells import shifted_tree_lines
-from lso_viz.lessons._orderings.pair_view import PairView, pairs_to_test
-from lso_viz.lessons._orderings.pairs import chosen_pair, with_roles
+from lso_viz.lessons._orderings.experiments import measure_locality
+from lso_viz.lessons._orderings.pair_view import PairView
+from lso_viz.lessons._orderings.pairs import chosen_pair, pairs_to_test, with_roles
 from lso_viz.lessons._orderings.settings import (
     EVEN_SHIFTS,
     NO_SHIFTS,
@@ -29,12 +30,16 @@ from lso_viz.lessons._orderings.settings import (
     grid_setting,
     shifts_in_use,
 )
-from lso_viz.lessons._orderings.words import ORDERINGS_PAPER, PQ, shift_name
-from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
+from lso_viz.lessons._orderings.words import ORDERINGS_PAPER, PQ, shift_name, tree_levels
+from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import Pick, Switch
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed, number
+
+# Limits on looking for another ordering once the proof's has failed: in points sorted, and in points measured.
+MOST_SORTED, MOST_MEASURED = 600_000, 6_000_000
+NO_LUCK = example("no-luck", "Bad case: every part is needed", "no_luck", p=0, q=1)
 
 PSEUDOCODE = (
     "take the shift with the smallest cell",
@@ -52,6 +57,7 @@ class Story:
         self.eps = proven_eps(family.grid, 2)
         self.i, self.j, self.tested_all = pairs_to_test(run.points)
         self.measured, self.farthest = measured_eps(family, self.i, self.j)
+        self.failed = np.flatnonzero(self.measured > self.eps * (1 + 1e-9))
         self.p, self.q = chosen_pair(
             run, None if worst else p, None if worst else q, self.worst_pair if worst else self.telling_pair
         )
@@ -71,16 +77,24 @@ class Story:
         return int(self.i[best]), int(self.j[best])
 
     def open(self) -> None:
-        board, view = self.board, self.view
+        run, board, view = self.run, self.board, self.view
         order = self.family.shifted.order(0)
         strip, between = view.strip_of(order, "The plain depth-first order")
         board.stage(self.plane, view.zoom, strip.panel)
         board.keep(view.points())
         board.keep(view.filled(strip, order))
+        apart = lengths(run.points[between, None] - run.points[view.pair]).min(axis=1)
         board.step(
-            f"In the plain depth-first order, {counted(len(between), 'point lies', 'points lie')} between p and q, "
-            f"wherever they may be in the plane. We want an order in which everything between p and q is close to one "
-            f"of the two. Can a short list of orders do that for every pair?",
+            f"In the plain depth-first order, {counted(len(between), 'point lies', 'points lie')} between p and q"
+            + (
+                f", and {listed(run.names, [between[apart.argmax()]])} is {run.length(apart.max())} away from the "
+                f"nearer of the two. "
+                if apart.any()
+                else ", but other pairs may be less lucky. "
+            )
+            + "We want an order with only points close to p or to q between them. Can one fixed list of orders have "
+            "such an order for every pair?",
+            [squares(panel, view.cell.low, view.cell.side, dash="dot").named("enlarged") for panel in view.panels],
             view.ringed(between, "between p and q"),
             view.span(strip, order),
         )
@@ -92,27 +106,27 @@ class Story:
         board.chapter("The proof")
         board.keep(squares(panel, cell.low, cell.side, width=2.5) for panel in view.panels)
         board.step(
-            f"First, the shift. With {shift_name(shift, family.shifted.count)}, p and q have their smallest common "
-            f"cell: its side is {run.length(cell.side)}, and they are {run.length(view.distance)} apart. Three shifted "
-            f"quadtrees promise a side of at most 6 times their distance."
-            + " But a switch has taken some of their cells away, so this is only the best that is left."
-            * self.lacks_cells,
+            f"First, the shift. The smallest cell that holds both p and q comes with "
+            f"{shift_name(shift, family.shifted.count)}: its side is {run.length(cell.side)}, and their distance {PQ} "
+            f"is {run.length(view.distance)}. The three shifted quadtrees promise a side of at most 6{PQ}"
+            + (", but the switch has taken some of their cells away." if self.lacks_cells else "."),
             shifted_tree_lines(self.plane, family.shifted, shift),
             [tinted_squares(panel, cell.low, cell.side).named("the common cell") for panel in view.panels],
             line=1,
         )
         board.keep(view.fine_grid(FAINT))
         board.step(
-            f"Second, the tree. That cell is on level {level} below the shifted quadtree's doubled root, so it is a "
-            f"node of ε-quadtree {tree}. There it has g × g = {family.children:,} subcells, each of side "
-            f"{run.length(cell.side / grid)}.",
+            f"Second, the tree. The shifted quadtree's root, of side {run.length(2 * run.root.side)}, is level 0, so "
+            f"this cell is on level {level}. That level belongs to ε-quadtree {tree} "
+            f"(levels {tree_levels(tree, family.trees)}), where the cell splits into g × g = {family.children:,} "
+            f"subcells of side {run.length(cell.side / grid)}.",
             [layer.raised().named("subcells") for layer in view.fine_grid(CHANGE)],
             line=2,
         )
-        board.keep(view.subcells())
+        board.keep(view.subcells(numbered=True))
         board.step(
             f"Number the subcells row by row, from 0 at the lower left. p is in subcell {a}, and q in subcell {b}. "
-            f"They differ, or a smaller cell would have held both.",
+            f"The two differ, or a smaller cell would have held both points.",
             view.subcell_numbers(),
             line=3,
         )
@@ -139,9 +153,9 @@ class Story:
         board.stage(self.plane, view.zoom, view.strip.panel)
         board.keep(view.filled(view.strip, view.order), view.subcell_intervals())
         board.step(
-            f"Go depth-first through that tree, visiting every cell's children along path {path}. A subcell's points "
-            f"are "
-            "one interval of the order, and these two intervals " + ("touch." if view.is_confined else "do not touch."),
+            f"Go depth-first through that tree, visiting the subcells of every cell along path {path}. A subcell's "
+            f"points are one interval of the order, and these two intervals "
+            f"{'touch' if view.is_confined else 'do not touch'}.",
             curve(self.plane, run.points[view.order], wash(RESULT, 0.5)).named("this order")
             if len(view.order) <= 64
             else [],
@@ -150,14 +164,13 @@ class Story:
         self.discs = view.discs(view.diagonal)
         board.step(
             (
-                f"So whatever lies between p and q ({listed(run.names, view.between) or 'here, nothing'}) comes from "
-                f"those two subcells. It is no farther from p or q than a subcell's diagonal, "
+                f"Whatever lies between p and q ({listed(run.names, view.between) or 'here, nothing'}) comes from "
+                f"those two subcells. So its distance from p or from q is at most a subcell's diagonal, "
                 if view.is_confined
                 else "Now points from other subcells come between p and q. They need not lie within a subcell's "
                 "diagonal, "
             )
-            + f"{run.length(view.diagonal)}, which is {number(view.diagonal / view.distance, 2)} times the distance "
-            f"from p to q.",
+            + f"{run.length(view.diagonal)}, which is {number(view.diagonal / view.distance, 2)} times {PQ}.",
             self.discs,
             view.ringed(view.between, "between p and q"),
             view.span(view.strip, view.order),
@@ -165,14 +178,13 @@ class Story:
         board.cover(view.zoom)
         board.chapter("How small is ε?")
         board.step(
-            f"The locality ε bounds a subcell's diagonal ÷ {PQ} for all pairs. The cell's side is at most 6{PQ}, "
-            f"a subcell's "
-            f"is g = {self.family.grid} times less, and its diagonal √2 times more. So ε\u00a0=\u00a06√2/g = 8.49/g = "
-            f"{number(self.eps)}. "
+            f"How large can that ratio get, for any pair? The cell's side is at most 6{PQ}. Divide by g for a "
+            f"subcell's side, and multiply by √2 for its diagonal. That gives the locality "
+            f"ε\u00a0=\u00a06√2/g\u00a0≈\u00a08.49/g, or {number(self.eps)} for g\u00a0=\u00a0{self.family.grid}. "
             + (
-                "But with a part of the proof switched off, this promise can fail."
+                "But with a part switched off, this promise can fail."
                 if self.lacks_cells or self.family.one_path
-                else "That worst case is far wider than this pair needs."
+                else "This pair needs far less."
                 if view.diagonal < self.eps * view.distance / 1.5
                 else "Each doubling of g halves it."
             ),
@@ -191,40 +203,61 @@ class Story:
             f"{k}: {shifts[shift]}, tree {tree}, path {path}"
             for k, (shift, tree, path) in enumerate(np.ndindex(len(shifts), family.trees, family.paths))
         ]
-        order = family.order(k)
+        order, (shifts_kept, trees, paths) = family.order(k), family.kept.shape
         strip, between = view.strip_of(order, f"Ordering {board.names['ordering'][k]}")
         board.chapter("The whole family")
         board.stage(self.plane, view.zoom, strip.panel)
         board.step(
-            f"Other pairs need other choices: {counted(len(shifts), 'shift')} × {counted(family.trees, 'tree')} × "
-            f"{counted(family.paths, 'path')} make {counted(family.size, 'ordering')}, however many points there are. "
-            f"This is number {k}, with {counted(len(between), 'point')} between p and q. To see another, use "
-            f"“Browse ordering”.",
+            f"Other pairs need other choices: {counted(shifts_kept, 'shift')} × {counted(trees, 'tree')} × "
+            f"{counted(paths, 'path')} make {counted(family.kept.size, 'ordering')}, however many points there are. "
+            f"This is number {k}{', which the switch has taken away' * (k not in family.kept)}, with "
+            f"{counted(len(between), 'point')} between p and q. The proof picked number "
+            f"{family.number(view.witness.ordering)}. “Browse ordering” shows any other.",
             [curve(panel, run.points[order], wash(RESULT, 0.7)).named("this order") for panel in view.panels],
             view.filled(strip, order),
             view.span(strip, order),
         )
 
+    def guilty_pair(self) -> tuple[int, float | None]:
+        """A pair that the proof's order fails, if possible one that every order fails; and its least ε in any.
+
+        If the family is too large to try, the worst pair and None.
+        """
+        work = self.family.kept.size * len(self.family.points)
+        if work > MOST_SORTED:
+            return int(self.measured.argmax()), None
+        suspects = self.failed[np.argsort(-self.measured[self.failed], kind="stable")][: MOST_MEASURED // work]
+        least = self.family.least_eps(self.i[suspects], self.j[suspects])
+        first = (least > self.eps).argmax()
+        return int(suspects[first]), float(least[first])
+
     def check(self) -> None:
-        run, family = self.run, self.family
-        worst = int(self.measured.argmax())
-        eps, stray, pair = float(self.measured[worst]), int(self.farthest[worst]), self.worst_pair()
-        view = PairView(with_roles(run, pair), family, *pair, "The worst pair's cell, enlarged")
-        passed = eps <= self.eps * (1 + 1e-9)
+        run, family, passed = self.run, self.family, not len(self.failed)
+        shown, least = (int(self.measured.argmax()), None) if passed else self.guilty_pair()
+        pair, eps = (int(self.i[shown]), int(self.j[shown])), float(self.measured[shown])
+        strays = self.farthest[[shown] if eps else []]
+        focus = view_around(run.points[[*pair, *strays]], 1.7)
+        view = PairView(
+            with_roles(run, pair), family, *pair, f"The {'worst' if passed else 'guilty'} pair, enlarged", focus
+        )
+        color, ends = CHANGE if passed else FAULT, run.points[[*pair]]
+        nearer = ends[lengths(run.points[strays, None] - ends).argmin(axis=1)]
         pairs = f"{'all ' * self.tested_all}{counted(len(self.i), 'pair' if self.tested_all else 'sampled pair')}"
+        found = f"{listed(view.run.names, strays)} comes between p and q, at {number(eps, 2)}{PQ} from the nearer one"
         self.board.stage(view.plane, view.zoom, view.strip.panel)
         self.board.check(
             Check(
-                f"In the proof's order, any point between p and q is within ε{PQ} of p or q.",
+                f"In the order that the proof picks, all between p and q is within ε{PQ} of p or q.",
                 f"ε ≤ {number(self.eps)}",
-                f"ε = {number(eps, 2)}, on {pairs}",
+                f"ε = {number(self.measured.max(), 2)}, on {pairs}",
                 passed,
             ),
-            f"The check measured every point between the two ends, for {pairs}. "
+            f"The proof's order fails {counted(len(self.failed), 'pair')}. Here {found}. "
+            f"{self.tell_other_orderings(least)}"
+            if not passed
+            else f"For {pairs}, the check measures every point between the two in the order that the proof picks. "
             + (
-                f"The worst pair is {listed(view.run.names, pair)}: {listed(view.run.names, [stray])} comes between "
-                f"them, at {number(eps, 2)} times their distance from the nearer one. The promise is "
-                f"{number(self.eps)}."
+                f"Here is the worst pair: {found}. The promise is {number(self.eps)}{PQ}."
                 if eps
                 else "No pair has a point between them, other than a copy of one end."
             ),
@@ -232,15 +265,28 @@ class Story:
             view.fine_grid(FAINT),
             view.subcells(),
             [squares(panel, view.cell.low, view.cell.side, width=2.5) for panel in view.panels],
+            view.discs(self.eps * view.distance, "the promise")[1],
+            view.zoom.segments(run.points[strays], nearer, color, 3).raised(5),
             view.filled(view.strip, view.order),
             view.span(view.strip, view.order),
-            view.ringed(
-                np.array([stray] if eps else [], dtype=int), "the farthest between", CHANGE if passed else FAULT
-            ),
-            guilty=[
-                crosses(self.plane, run.points[[*pair]]).named("the guilty pair"),
-                crosses(view.plane, run.points[[*pair]]).named("the guilty pair"),
-            ],
+            view.ringed(strays, "the farthest between", color),
+            guilty=[crosses(panel, ends).named("the proof fails these") for panel in (self.plane, view.plane)],
+        )
+
+    def tell_other_orderings(self, least: float | None) -> str:
+        """Whether the theorem fails for the guilty pair, or only its proof."""
+        left = counted(self.family.kept.size, "ordering")
+        if least is None:
+            return f"The family has {left}, too many to try the others on this many points."
+        if least > self.eps:
+            return (
+                f"The check then tried the whole family, {left}, on this pair. None keeps the promise of "
+                f"{number(self.eps)}: the best has ε = {number(least)}."
+            )
+        return (
+            f"Another of the {left} happens to serve this pair, but nothing promises that. The example "
+            f"“{NO_LUCK.title}” "
+            f"has no such luck at g = 8."
         )
 
 
@@ -270,8 +316,9 @@ def build(
     chosen = family.number(view.witness.ordering) if one_tree or one_path else f"family.witness({story.p}, {story.q})"
     return story.board.finish(
         f"A shift, a tree and a path: for every pair, one ordering keeps only near points between them. The list "
-        f"depends on ε alone, not on the points, but it is long: {OrderingFamily(run.points[:1], eps=1 / 8).size:,} "
-        f"orderings for ε = 1/8. In return, problems about all pairs become problems about neighbors in sorted lists.",
+        f"does not depend on the points, but it is long: {OrderingFamily(run.points[:1], eps=1 / 8).size:,} "
+        f"orderings for ε = 1/8 in the plane. In return, problems about all pairs become problems about "
+        f"neighbors in sorted lists.",
         story.discs,
         code=f"""
 family = lso_viz.OrderingFamily(points, grid={grid}, bounds=bounds{shifts})
@@ -280,38 +327,6 @@ print(family.size, "orderings; this is", family.ordering(k))
 print(family.order(k))
 """,
     )
-
-
-def refine_the_grid(run: Run, progress: Progress) -> list[Plot]:
-    i, j, tested_all = pairs_to_test(run.points)
-    grids, measured, sizes = np.array([2, 4, 8, 16, 32, 64, 128]), [], []
-    for done, grid in enumerate(grids.tolist(), 1):
-        family = OrderingFamily(run.points, grid=grid, bounds=run.root)
-        measured.append(float(measured_eps(family, i, j)[0].max()))
-        sizes.append(family.size)
-        progress(done / len(grids))
-    across = axis("subcells per axis, g", type="log", tickvals=grids.tolist())
-    return [
-        Plot(
-            f"The worst ε on {'all' if tested_all else 'a sample of'} {len(i):,} pairs. It is "
-            f"{number(measured[0], 2)} at g = 2, and falls to 0 once no subcell holds a second point.",
-            across,
-            axis("locality, ε", rangemode="tozero"),
-            [
-                Series("measured", grids, measured),
-                Series("proven, 8.49 / g", grids, [proven_eps(g, 2) for g in grids], True),
-            ],
-        ),
-        Plot(
-            f"The price: halving ε more than quadruples the family, up to {sizes[-1]:,} orderings at g = {grids[-1]}.",
-            across,
-            axis("orderings", type="log", dtick=1),
-            [
-                Series("family's size", grids, sizes),
-                Series("1.5 g² log₂ g", grids, 1.5 * grids**2 * np.log2(grids), True),
-            ],
-        ),
-    ]
 
 
 LESSON = Lesson(
@@ -324,7 +339,7 @@ LESSON = Lesson(
     r"\|p - q\|$ of $p$ or of $q$.",
     paper=ORDERINGS_PAPER,
     build=build,
-    presets=[example("clumps", "Clumps around p and q", p=0, q=1), CLUSTERS, LATTICE, CITIES],
+    presets=[example("clumps", "Clumps around p and q", p=0, q=1), NO_LUCK, CLUSTERS, LATTICE, CITIES],
     settings=[
         grid_setting(2, 4, 8, 16, 32, default=8),
         P,
@@ -338,6 +353,6 @@ LESSON = Lesson(
     ],
     least=2,
     experiment=Experiment(
-        "proven against measured", "Measure ε on the points on screen as the grid gets finer.", refine_the_grid
+        "proven against measured", "Measure ε on the points on screen as the grid gets finer.", measure_locality
     ),
 )

@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from lso_viz.core.inputs import Ints
-from lso_viz.core.quadtree import Quadtree
-from lso_viz.figures.chart import Plot, Series, axis
+from lso_viz.core.quadtree import Quadtree, depth_bound
 from lso_viz.figures.palette import BOUND, CHANGE
 from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings, squares, tinted_squares
 from lso_viz.figures.tree import TreeDrawing
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE, example
 from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
+from lso_viz.lessons._orderings.experiments import squeeze_a_pair
 from lso_viz.lessons._orderings.pairs import closest_distinct_pair
-from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
+from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed
@@ -47,8 +47,8 @@ class Story:
         board.keep(data_points(self.plane, run.points, run.names))
         board.step(
             f"Here {'is' if len(run.points) == 1 else 'are'} {counted(len(run.points), 'point')}. To find the ones "
-            f"near a place, must we look at them all? Not if they are filed by where they are. How much filing does "
-            f"that take?"
+            f"near a place, must we look at them all? Not if they are filed by where they are. A quadtree does that "
+            f"with ever smaller squares, called cells. How large does it grow?"
         )
         board.chapter("Split")
         board.keep(squares(self.plane, run.root.low, run.root.side, width=2))
@@ -102,7 +102,7 @@ class Story:
             return False
         reason = (
             f"{listed(self.run.names, tree.rows(next_cell))} still share a cell, so it splits next. "
-            f"{counted(len(waiting), 'cell')} in all must still split."
+            f"Of the cells drawn so far, {len(waiting):,} must still split."
         )
         self.board.ask(Question("Click a cell that still has to split.", waiting.tolist(), reason, kind="cell"))
         return True
@@ -119,9 +119,13 @@ class Story:
                 f"{counted(len(leaves), 'is a leaf', 'are leaves')}."
             )
         side = self.run.length(self.sides[cell])
-        told = f"{listed(names, tree.rows(cell))} share this cell of side {side}, so it splits."
+        told = (
+            f"{listed(names, tree.rows(cell))} share this cell of side {side}, so it splits."
+            if cell
+            else "The root holds more than one point, so it splits into four quarters. They become its children."
+        )
         if len(children) == 1:
-            return f"{told} They all land in the same quarter: the node gets one child, and nothing is separated."
+            return f"{told} The points land in the same quarter: the node gets one child, and nothing is separated."
         alone = tree.order[tree.start[leaves]]
         if len(alone):
             told += f" {listed(names, alone)} {'is now alone: a leaf' if len(alone) == 1 else 'are now alone: leaves'}."
@@ -137,7 +141,7 @@ class Story:
         way_down = np.flatnonzero((tree.start <= place) & (place < tree.stop))
         board.chapter("The finished tree")
         board.step(
-            f"Every point now has a leaf, so nothing is left to split: {counted(len(tree), 'node')}. The lowest "
+            f"Every point now has a leaf, so nothing is left to split: {counted(len(tree), 'node')}. The last "
             f"level, {tree.depth}, is the tree's depth. It is deep where points crowd, and shallow where they are "
             f"sparse."
             + f" {counted(repeats, 'point repeats', 'points repeat')} another, in the same leaf."
@@ -147,7 +151,9 @@ class Story:
             line=3,
         )
         board.cover(self.plane)
-        options = sorted({len(idle), len(idle) + 1, max(len(idle) - 1, 0), 2 * len(idle) + 3})
+        # A few can be counted in the picture; many only estimated.
+        near = (max(len(idle) - 1, 0), len(idle) + 1) if len(idle) <= 12 else (0, len(idle) // 4)
+        options = sorted({len(idle), *near, 3 * len(idle) + 1})
         board.ask(
             Question.choose(
                 "How many of the splits separated no points at all?",
@@ -180,17 +186,17 @@ class Story:
         )
         kept = np.flatnonzero(tree.child_counts != 1)
         shortcuts = np.flatnonzero(np.isin(tree.parent[kept], idle))
+        depths = f"at depth {small.depth} instead of {tree.depth}" if small.depth < tree.depth else "at the same depth"
         board.stage(self.plane, squeezed.panel)
         board.keep(tree_nodes(run, small, squeezed, np.arange(len(small)), kept))
         board.step(
             (
                 f"Skip {'it' if len(idle) == 1 else 'them'} to get the compressed quadtree: "
-                f"{counted(len(small), 'node is', 'nodes are')} left of {len(tree):,}, at depth {small.depth} instead "
-                f"of {tree.depth}. "
+                f"{counted(len(small), 'node is', 'nodes are')} left of {len(tree):,}, {depths}. "
                 if len(idle)
                 else "The compressed quadtree skips such nodes, so here it is the same tree. "
             )
-            + "Every inner node branches, so inner nodes are fewer than leaves.",
+            + "Every node but the leaves has two or more children, so n points take at most 2n − 1 nodes.",
             squeezed.edges(shortcuts, CHANGE, 4).raised().named("replaces a chain"),
             squares(
                 self.plane,
@@ -213,14 +219,21 @@ class Story:
         slack = 8 * np.spacing(np.abs(run.root.bounds).max()) / self.sides[own, None]
         strays = np.flatnonzero((np.abs(offsets - 0.5) > 0.5 + slack).any(axis=1))
         filed = not len(strays) and tree.is_leaf.sum() == len(np.unique(run.points, axis=0))
+        # Leaves keep their points, and every other node hands all of its own on to two or more children.
+        sizes = small.stop - small.start
+        handed_on = np.bincount(small.parent[1:], sizes[1:], len(small))
+        compressed = bool(np.where(small.is_leaf, True, (small.child_counts > 1) & (handed_on == sizes)).all())
+        compressed &= sizes[small.is_leaf].sum() == len(run.points)
         told = "All the points coincide, so the root is already a leaf."
         worst = []
         if pair:
             i, j, gap = pair
             told = (
                 f"The closest pair, {listed(run.names, (i, j))}, is {run.length(gap)} apart. A cell at level "
-                f"{deepest} has a shorter diagonal than that, so it cannot hold two different points. The depth is "
-                f"{tree.depth}."
+                f"{deepest} has a diagonal of only {run.length(math.ldexp(run.root.side * math.sqrt(2), -deepest))}, "
+                f"so "
+                f"it cannot hold two different points and never splits. So the depth is at most {deepest}, and here "
+                f"it is {tree.depth}."
             )
             worst = [
                 rings(self.plane, run.points[[i, j]], BOUND).named("the closest pair"),
@@ -229,20 +242,15 @@ class Story:
         self.board.stage(self.plane, self.drawing.panel)
         self.board.check(
             Check(
-                "Different points have different leaves. The closest pair limits the depth.",
+                "Different points have different leaves. The closest pair limits the depth, and n the compressed size.",
                 f"depth ≤ {deepest}, compressed ≤ {most_nodes:,} nodes",
                 f"depth {tree.depth}, compressed {counted(len(small), 'node')}",
-                filed and tree.depth <= deepest and len(small) <= most_nodes,
+                bool(filed and compressed and tree.depth <= deepest and len(small) <= most_nodes),
             ),
             told,
             worst,
             guilty=crosses(self.plane, run.points[strays if len(strays) else list((pair or ())[:2])]),
         )
-
-
-def depth_bound(side: float, gap: float) -> int:
-    """The first level whose cells have a diagonal below `gap`. One that only rounds below it does not count."""
-    return math.floor(math.log2(side) - math.log2(max(gap, math.ulp(0))) + 0.5 + 1e-9) + 1
 
 
 def build(run: Run) -> Walkthrough:
@@ -270,37 +278,6 @@ print(len(tree), "nodes, depth", tree.depth)
 print(len(tree.compressed()), "nodes when compressed")
 """,
     )
-
-
-def squeeze_a_pair(run: Run, progress: Progress) -> list[Plot]:
-    start = run.points[0]
-    inward = np.where(start - run.root.low < run.root.side / 2, 1, -1) / math.sqrt(2)
-    halvings, plain, compressed = range(2, 41, 2), [], []
-    for done, halving in enumerate(halvings, 1):
-        tree = Quadtree(np.vstack([run.points, start + inward * run.root.side / 2**halving]), run.root)
-        plain.append(tree.depth)
-        compressed.append(tree.compressed().depth)
-        progress(done / len(halvings))
-    pair = closest_distinct_pair(run.points)
-    gaps = [min(run.root.side / 2**halving, pair[2] if pair else math.inf) for halving in halvings]
-    return [
-        Plot(
-            f"The plain tree reaches depth {max(plain)}: about one more level for each halving of the gap. The "
-            f"compressed tree never passes depth {max(compressed)}.",
-            axis("halvings of the gap, from the root's side"),
-            axis("depth", rangemode="tozero"),
-            [
-                Series("quadtree", halvings, plain),
-                Series("compressed", halvings, compressed),
-                Series(
-                    "bound from the closest pair",
-                    halvings,
-                    [depth_bound(run.root.side, g) for g in gaps],
-                    True,
-                ),
-            ],
-        )
-    ]
 
 
 LESSON = Lesson(

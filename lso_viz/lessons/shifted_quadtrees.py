@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from lso_viz.core.cells import Cube
-from lso_viz.core.inputs import Floats, Ints, lengths
+from lso_viz.core.inputs import Ints, lengths
 from lso_viz.core.shifts import ShiftedQuadtrees, shift_count
 from lso_viz.figures.cell_comparison import CellComparison
-from lso_viz.figures.chart import Plot, Series, axis
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, RESULT, STRUCTURE, group_color, wash
 from lso_viz.figures.plane import (
     crosses,
@@ -24,13 +23,14 @@ from lso_viz.figures.plane import (
 from lso_viz.figures.strip import ABOVE_STRIP, Strip
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, example
 from lso_viz.lessons._orderings.cells import shifted_grid, shifted_tree_lines
+from lso_viz.lessons._orderings.experiments import shrink_the_gap
 from lso_viz.lessons._orderings.pairs import chosen_pair, near_pairs, with_roles
 from lso_viz.lessons._orderings.settings import EVEN_SHIFTS, NO_SHIFTS, P, Q, shifts_in_use
 from lso_viz.lessons._orderings.words import shift_name
-from lso_viz.story.lesson import Experiment, Lesson, Progress, Run
+from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.storyboard import Layers, Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
-from lso_viz.story.words import counted, listed, number
+from lso_viz.story.words import listed, number
 
 MOST_FOR_ALL_PAIRS = 200
 NEIGHBORS_CHECKED = 5
@@ -47,11 +47,6 @@ PSEUDOCODE = (
 )
 
 
-def side_ratios(trees: ShiftedQuadtrees, i: Ints, j: Ints) -> Floats:
-    """Per shift and pair, the common cell's side over the pair's gap ‖p − q‖∞."""
-    return np.asarray(trees.common_sides(i, j) / np.abs(trees.points[i] - trees.points[j]).max(axis=1))
-
-
 class Story:
     def __init__(self, run: Run, p: int | None, q: int | None, count: int) -> None:
         self.trees = ShiftedQuadtrees(run.points, run.root, count)
@@ -64,13 +59,15 @@ class Story:
         self.factor = 2 * max(count, shift_count(2))
         self.cells = self.common_cells(self.p, self.q)
         self.plane = plane(run.root)
-        self.comparison = CellComparison(run.root, run.points[[*self.pair]], self.cells, self.factor * self.gap)
+        self.comparison = CellComparison(
+            "Close to p and q, under each shift", run.points[[*self.pair]], self.cells, self.factor
+        )
 
     def unluckiest_neighbors(self) -> tuple[int, int]:
         i, j, distances = near_pairs(self.trees.points)
         # A pair that can be seen makes the better example.
         visible = np.minimum(distances / self.trees.root.side * 100, 1)
-        worst = (side_ratios(self.trees, i, j)[0] * visible**2).argmax()
+        worst = (self.trees.side_ratios(i, j)[0] * visible**2).argmax()
         return int(i[worst]), int(j[worst])
 
     def common_cells(self, i: int, j: int) -> list[Cube]:
@@ -85,9 +82,9 @@ class Story:
         board.keep(self.comparison.frames(board.names["shift"]))
         board.keep(squares(self.plane, run.root.low, run.root.side, color=FAINT))
         board.step(
-            f"p and q differ by at most {run.length(self.gap)} on either axis: call that their gap. A quadtree keeps "
-            f"two points together only if a small cell holds both, and a cell boundary may run right between them. "
-            f"Can a few quadtrees serve every pair?",
+            f"The gap of two points is the larger of their horizontal and vertical distances: {run.length(self.gap)} "
+            f"for p and q. A quadtree keeps them together only if a small cell holds both, but a boundary may run "
+            f"right between them. Can a few shifted copies of the grid serve every pair?",
             shifted_tree_lines(self.plane, self.trees, 0),
         )
         board.chapter("Shift the grid")
@@ -100,8 +97,9 @@ class Story:
             board.keep(self.comparison.cell(shift, STRUCTURE), self.comparison.outcome(shift, run.length(cell.side)))
             board.step(
                 (
-                    f"Slide the grid down and left by {shift}/{count} of the root's side. (A shifted tree's top cell "
-                    f"is twice as wide, so it still covers every point.) Now the smallest cell with p and q"
+                    f"Slide the grid down and left by {shift}/{count} of the root's side. "
+                    + "To cover every point still, a shifted tree starts from a cell twice as wide. " * (shift == 1)
+                    + "Now the smallest cell with p and q"
                     if shift
                     else "With shift 0, the grid is the usual one. The smallest cell that holds both p and q"
                 )
@@ -116,6 +114,7 @@ class Story:
         best = min(range(count), key=lambda shift: self.cells[shift].side)
         cell, bound = self.cells[best], self.factor * self.gap
         holds = cell.side <= bound
+        promise = "If four shifts worked as three do, one of them" if count == 4 else "The promise: one of three shifts"
         board.chapter("The best shift")
         board.keep(self.comparison.bound_line(f"{self.factor} × gap = {run.length(bound)}"))
         self.best: Layers = [
@@ -124,8 +123,9 @@ class Story:
             self.comparison.cell(best, RESULT if holds else FAULT).raised(),
         ]
         board.step(
-            f"The promise is that some shift gives a cell of side at most {self.factor} times the gap, here "
-            f"{run.length(bound)}. The best is {shift_name(best, count)}, with side {run.length(cell.side)}"
+            f"{promise} {'would give' if count == 4 else 'gives'} a cell of side at most {self.factor} times the gap, "
+            f"here {run.length(bound)}. The best is "
+            f"{shift_name(best, count)}, with side {run.length(cell.side)}"
             + (". Was that luck?" if holds else ": the promise is broken."),
             self.best,
         )
@@ -134,8 +134,8 @@ class Story:
     def ask_for_best_shift(self) -> None:
         sides, names = [cell.side for cell in self.cells], self.board.names["shift"]
         best = [shift for shift, side in enumerate(sides) if side == min(sides)]
-        prompt = f"The grid will slide by steps of 1/{len(sides)}. Which shift gives the smallest cell?"
-        reason = "The finer the lines that part p and q, the smaller their cell. Step on to see each one."
+        prompt = "Compare the close-ups. Which shift gives p and q the smallest common cell?"
+        reason = "Where a line of the close-up runs between p and q, their cell is larger than the squares drawn."
         self.board.ask(Question(prompt, best, reason, choices=names))
 
     def explain_oddness(self) -> None:
@@ -147,7 +147,7 @@ class Story:
         board.stage(self.plane, zoom)
         board.chapter("Why an odd number")
         board.keep(data_points(zoom, run.points, run.names, chosen=self.pair))
-        window = squares(self.plane, ends.mean(axis=0) - 0.8 * side, 1.6 * side, dash="dot")
+        window = squares(self.plane, ends.mean(axis=0) - 0.8 * side, 1.6 * side, dash="dot").named("enlarged")
         if side_bits > trees.bits:
             board.step(
                 "p and q are so far apart that even a root, of twice the side, keeps the promise. Choose a closer "
@@ -162,8 +162,8 @@ class Story:
         ]
         spacing = {
             1: "One grid leaves no choice: if a line passes between p and q, they are parted.",
-            3: "As 3 is odd, halving cells never makes the grids line up: their lines take turns, "
-            f"{run.length(side / 3)} apart. That is more than the gap.",
+            3: "As 3 is odd, halving cells never makes the grids line up: their lines take turns, a third of a side "
+            f"apart. That is {run.length(side / 3)}, more than the gap.",
             4: "Quarters are themselves halvings, so for small cells the four grids fall on top of each other.",
         }[count]
         board.step(
@@ -175,8 +175,8 @@ class Story:
         spared = [shift for shift in range(count) if shift not in cut]
         board.step(
             (
-                "So at most one vertical and one horizontal line can pass between p and q. Two axes spoil at most two "
-                "of the three shifts. "
+                "So at most one vertical and one horizontal line can pass between p and q. Each line spoils one shift, "
+                "and two lines cannot spoil all three. "
                 if count == 3
                 else "So one line between p and q can spoil every shift at once. "
             )
@@ -201,7 +201,8 @@ class Story:
         panels = whole, zoom
         board.keep(data_points(panel, run.points, run.names, chosen=[p]) for panel in panels)
         board.keep(squares(whole, run.root.low, run.root.side, color=FAINT))
-        board.keep(squares(whole, near.low, near.side, dash="dot").named("the enlarged part"))
+        board.keep(squares(whole, near.low, near.side, dash="dot").named("enlarged"))
+        board.keep(squares(zoom, near.low, near.side, dash="dot"))
         board.chapter("Nearest neighbor")
         for shift in range(trees.count):
             order = trees.order(shift)
@@ -216,11 +217,12 @@ class Story:
             board.stage(*panels, strip.panel)
             board.step(
                 (
-                    "A small common cell is a short interval, so p's neighbors in these orders are worth trying. "
-                    * (not shift)
+                    "Now find a point near p. A cell is an interval of the depth-first order, so try the points just "
+                    "before and after p. " * (not shift)
                 )
                 + f"With {shift_name(shift, trees.count)}, p stands next to {listed(run.names, beside)}. The closest "
                 f"so far is {listed(run.names, [best])}, at {run.length(distances[best])}.",
+                [shifted_grid(panel, trees.tree_root(shift), run.root.side / 2, FAINT, 2) for panel in panels],
                 [curve(panel, run.points[order], wash(STRUCTURE, 0.6)).named("this order") for panel in panels],
                 [
                     rings(panel, run.points[beside][in_view(panel, run.points[beside])]).named("tried now")
@@ -234,9 +236,11 @@ class Story:
             )
         ratio = distances[best] / distances[nearest] if distances[nearest] else 1
         board.step(
-            f"After at most {2 * trees.count} tries the answer is {listed(run.names, [best])}, at {number(ratio)} "
-            f"times the true nearest distance. With three shifts it is never beyond 6√2 ≈ 8.49 times: the shift that "
-            f"puts p and its nearest neighbor in a small cell also puts a point of that cell next to p.",
+            f"The answer is {listed(run.names, [best])}, "
+            + ("a true nearest neighbor. " if ratio == 1 else f"{number(ratio)} times as far as the nearest. ")
+            + "With three shifts, p and its nearest neighbor share a cell of at most 6 gaps, and in that order a "
+            "point of the cell stands next to p. So the answer is never more than the diagonal, 6√2 ≈ 8.49, times too "
+            "far.",
             found,
             strip.filled(order, run.names),
             zoom.discs(run.points[p], distances[nearest], wash(BOUND, 0.08), BOUND, 2, "dash").named(
@@ -249,16 +253,20 @@ class Story:
         run, trees, count = self.run, self.trees, len(self.run.points)
         everyone = count <= MOST_FOR_ALL_PAIRS
         i, j, _ = near_pairs(run.points, count if everyone else NEIGHBORS_CHECKED)
-        ratios = side_ratios(trees, i, j)
+        ratios = trees.side_ratios(i, j)
         worst = int(ratios.min(axis=0).argmax())
         pair, ratio, shift = [int(i[worst]), int(j[worst])], ratios[:, worst].min(), int(ratios[:, worst].argmin())
-        rows, _, nearest = near_pairs(run.points)
-        stretch, most_stretch = (trees.neighbors()[0][rows] / nearest).max(), self.factor * math.sqrt(2)
+        rows, others, nearest = near_pairs(run.points)
+        found = trees.neighbors()[0][rows]
+        stretch, most_stretch = (found / nearest).max(), self.factor * math.sqrt(2)
+        # Tighter than the bound, and true for any shifts: what is found lies within the diagonal of the best cell.
+        within_cell = (found <= math.sqrt(2) * (1 + 1e-9) * trees.common_sides(rows, others).min(axis=0)).all()
         cells = self.common_cells(*pair)
-        passed = bool(ratio <= self.factor * (1 + 1e-9) and stretch <= most_stretch)
-        zoom = plane(view_around([cells[shift].low, cells[shift].high], 1.5), "The worst pair", editable=False)
-        color = BOUND if passed else FAULT
-        self.board.stage(self.plane, zoom)
+        passed = bool(ratio <= self.factor * (1 + 1e-9) and stretch <= most_stretch and within_cell)
+        passed &= self.cells_are_real(i, j)
+        comparison = CellComparison(f"The worst pair, {listed(run.names, pair)}", run.points[pair], cells, self.factor)
+        color = RESULT if ratio <= self.factor * (1 + 1e-9) else FAULT
+        self.board.stage(self.plane, comparison.panel)
         self.board.check(
             Check(
                 f"{'All pairs' if everyone else 'Near pairs'} share a small cell. Each neighbor found is nearly as "
@@ -267,14 +275,29 @@ class Story:
                 f"cell {number(ratio)}× gap, neighbor {number(stretch)}×",
                 passed,
             ),
-            f"Of {'all pairs' if everyone else 'the near pairs'}, {listed(run.names, pair)} fare worst: their best "
-            f"cell, with {shift_name(shift, trees.count)}, is {number(ratio)} times as wide as their gap. The bound "
-            f"is {self.factor}.",
-            data_points(zoom, run.points, run.names),
-            [tinted_squares(panel, cells[shift].low, cells[shift].side, color) for panel in (self.plane, zoom)],
-            [rings(panel, run.points[pair], color).named("the worst pair") for panel in (self.plane, zoom)],
+            f"Of {'all pairs' if everyone else f'each point and its {NEIGHBORS_CHECKED} nearest'}, "
+            f"{listed(run.names, pair)} fare worst: their best cell, with {shift_name(shift, trees.count)}, is "
+            f"{number(ratio)} times as wide as their gap. The bound is {self.factor}. The worst neighbor found is "
+            f"{number(stretch)} times as far as the nearest.",
+            comparison.frames(self.board.names["shift"], as_p_and_q=False),
+            [comparison.cell(each, color if each == shift else STRUCTURE) for each in range(trees.count)],
+            [comparison.outcome(each, run.length(cell.side)) for each, cell in enumerate(cells)],
+            comparison.bound_line(f"{self.factor} × gap"),
+            tinted_squares(self.plane, cells[shift].low, cells[shift].side, color).named("their best cell"),
+            rings(self.plane, run.points[pair]).named("the worst pair"),
             guilty=crosses(self.plane, run.points[pair]).named("no small common cell"),
         )
+
+    def cells_are_real(self, i: Ints, j: Ints) -> bool:
+        """Whether each pair's cell under each shift holds both, by their coordinates alone."""
+        trees, ends = self.trees, self.run.points[[i, j]]
+        slack = 16 * np.spacing(np.abs(trees.tree_root(0).bounds).max() + trees.root.side)
+        for shift, sides in enumerate(trees.common_sides(i, j)[:, :, None]):
+            along = ends - trees.tree_root(shift).low
+            centers = along.mean(axis=0) - along.mean(axis=0) % sides + sides / 2
+            if (np.abs(along - centers) > sides / 2 + slack).any():
+                return False
+        return True
 
 
 def build(run: Run, p: int | None, q: int | None, no_shifts: bool, even_shifts: bool) -> Walkthrough:
@@ -292,7 +315,8 @@ def build(run: Run, p: int | None, q: int | None, no_shifts: bool, even_shifts: 
     story.board.stage(story.plane, story.comparison.panel)
     return story.board.finish(
         "In one of three shifted quadtrees, any two points share a cell not much larger than their gap. So three "
-        "sorted lists, built in O(n log n) time and O(n) space, find a nearest neighbor within a constant factor in "
+        "sorted lists, built in O(n log n) time and O(n) space, find a neighbor within a constant factor of the "
+        "nearest in "
         "O(log n) time. A factor near 1 takes finer cells.",
         story.best,
         code=f"""
@@ -304,28 +328,6 @@ print("p's neighbor:", rows[{story.p}], "at", distances[{story.p}])
     )
 
 
-def shrink_the_gap(run: Run, progress: Progress) -> list[Plot]:
-    gaps, counts, series = 0.9 * 2.0 ** -np.arange(3, 15), (1, 4, 3), []
-    # Every place where a coarse line of any of these grids can fall.
-    centers = np.indices((23, 23)).reshape(2, -1).T / 24 + 1 / 24
-    pairs = np.arange(len(centers))
-    for done, count in enumerate(counts, 1):
-        ends = [np.clip(np.vstack([centers - gap / 2, centers + gap / 2]), 0, 1) for gap in gaps]
-        ratios = [side_ratios(ShiftedQuadtrees(points, (0, 1), count), pairs, pairs + len(pairs)) for points in ends]
-        series.append(Series(counted(count, "grid"), 1 / gaps, [each.min(axis=0).max() for each in ratios]))
-        progress(done / len(counts))
-    one, four, three = (np.max(each.y) for each in series)
-    return [
-        Plot(
-            f"With three grids the ratio never passes {number(three)} here, however small the gap. With one grid it "
-            f"grows to {number(one)}, and with four to {number(four)}: those two curves lie on top of each other.",
-            axis("root's side ÷ gap", type="log", dtick=1),
-            axis("best cell's side ÷ gap", type="log", dtick=1),
-            [*series, Series("bound for 3 grids", 1 / gaps, np.full(len(gaps), 6), True)],
-        )
-    ]
-
-
 LESSON = Lesson(
     name="shifted-quadtrees",
     number=3,
@@ -333,15 +335,15 @@ LESSON = Lesson(
     summary="One quadtree may part two close points at its first split. Three shifted ones cannot all do so.",
     statement=r"Let $m = 2\lceil d/2 \rceil + 1$, and shift points of $[0,1)^d$ by $i/m$ on every axis, for "
     r"$i = 0, \ldots, m-1$. For any $p$ and $q$, one of these quadtrees has a cell that holds both, of side at most "
-    r"$2m \|p - q\|_\infty$.",
+    r"$2m \|p - q\|_\infty$: $2m$ times their gap.",
     paper="Chan, Approximate Nearest Neighbor Queries Revisited, 1998.",
     build=build,
     presets=[example("astride", "A pair astride two boundaries", p=0, q=1), CLUSTERS, LATTICE, CITIES],
     settings=[P, Q, NO_SHIFTS, EVEN_SHIFTS],
     least=2,
     experiment=Experiment(
-        "one, three or four grids",
-        "Put close pairs at 529 awkward places, shrink their gap, and follow the pair whose best cell is worst.",
+        "how many grids does it take?",
+        "Put close pairs where the grids' lines cross, shrink their gap, and follow the pair whose best cell is worst.",
         shrink_the_gap,
     ),
 )

@@ -2,21 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
-from itertools import combinations, pairwise, repeat
+from itertools import combinations, pairwise
 from string import ascii_uppercase
 
 import numpy as np
 
 from lso_viz.core.walecki import path_joining, walecki_paths
-from lso_viz.figures.chart import Plot, Series, axis
 from lso_viz.figures.complete_graph import ItemView, PairMatrix
 from lso_viz.figures.palette import CHANGE, FAINT, FAULT, FIRST, RESULT, SECOND, STRUCTURE, group_color
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses
 from lso_viz.figures.strip import Strip
+from lso_viz.lessons._orderings.experiments import race_random_orders
 from lso_viz.lessons._orderings.settings import ONE_PATH
-from lso_viz.story.lesson import Experiment, Lesson, Preset, Progress, Run
+from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import Number, Pick
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
@@ -60,14 +59,14 @@ class Story:
         board.step(
             f"Line up {n} items, and only {n - 1} of their {counted(math.comb(n, 2), 'pair')} "
             f"{'is' if n == 2 else 'are'} neighbors. How many line-ups does it take until every pair has been "
-            f"neighbors? The complete graph joins all pairs, and a line-up is a Hamiltonian path in it: one that "
-            f"visits every item once. The table will record the pairs.",
+            f"neighbors? Draw each pair as an edge. A line-up is then a path that visits every item once, called a "
+            f"Hamiltonian path.",
             line=1,
         )
         board.chapter("The zigzag")
         for length in range(2, n + 1):
             x, y = path[length - 2 : length]
-            move = f"{length - 1} {'clockwise' if length % 2 == 0 else 'back'}"
+            move = f"{length - 1} {'clockwise' if length % 2 == 0 else 'counterclockwise'}"
             if length == 5:
                 board.ask(
                     Question("Click the item that comes next.", [y], f"The next stride is {move}, to {y}.", "item")
@@ -80,6 +79,8 @@ class Story:
                     else " Each stride is one longer than the last, and turns around."
                     if length == 3
                     else f" Now {x} and {y} are neighbors, so their two boxes in the table get a 0, for path 0."
+                    if length == 2
+                    else f" Now {x} and {y} are neighbors too."
                 ),
                 circle.edges(path[: length - 1], path[1:length], group_color(0), self.thickness).named("path 0"),
                 circle.edges([x], [y], CHANGE, 5).raised().named("new edge"),
@@ -99,7 +100,7 @@ class Story:
             x, y, earlier = path[:-1], path[1:], self.paths[:k]
             new = ~joined[x, y]
             joined[x, y] = joined[y, x] = True
-            self.colored.append(circle.edges(x, y, group_color(k), self.thickness))
+            self.colored.append(circle.edges(x, y, group_color(k), self.thickness).named(f"path {k}" * (n <= 16)))
             board.keep(self.matrix.filled(x[new], y[new], group_color(k), k))
             if k:
                 board.step(
@@ -119,7 +120,8 @@ class Story:
         board.chapter("Which path?")
         board.step(
             f"{counted(len(self.paths), 'path')} of {counted(n - 1, 'edge')} "
-            f"{'joins' if len(self.paths) == 1 else 'join'} {joined.sum() // 2} of the {math.comb(n, 2)} pairs. Look "
+            f"{'joins' if len(self.paths) == 1 else 'join'} {joined.sum() // 2} of "
+            f"{counted(math.comb(n, 2), 'pair')}. Look "
             f"at the table: each path runs along two diagonals, which wrap around. On each, row plus column is "
             f"the same, mod {n}.",
             self.colored,
@@ -142,22 +144,23 @@ class Story:
         path = self.paths[shown]
         parallel = np.flatnonzero((path[:-1] + path[1:]) % n == total)
         board.step(
-            f"Path k's edges have sums 2k and 2k + 1, mod {n}, and edges of equal sum are parallel. For a = {a} and b "
-            f"= {b} the sum is {a + b}{f' ≡ {total}' * (a + b != total)}, so they are neighbors in path {k}"
+            f"Add an edge's two ends, mod {n}. Parallel edges have the same sum, and path k is made of the sums 2k and "
+            f"2k\u00a0+\u00a01. For a\u00a0=\u00a0{a} and b\u00a0=\u00a0{b} the sum is "
+            f"{a + b}{f' ≡ {total}' * (a + b != total)}, so they are neighbors in path {k}"
             + (". No search is needed." if k == shown else ", which the switch has taken away."),
             circle.edges(path[:-1], path[1:], group_color(shown), 2).named(f"path {shown}"),
-            circle.edges(path[parallel], path[parallel + 1], group_color(shown), 5),
-            circle.edges([a], [b], RESULT if k == shown else FAULT, 7).raised(2).named("the edge from a to b"),
+            circle.edges(path[parallel], path[parallel + 1], group_color(shown), 5).named(f"sum {total}"),
+            circle.edges([a], [b], CHANGE if k == shown else FAULT, 7).raised(2).named("the edge from a to b"),
             self.ends(circle),
-            self.matrix.outlined([a], [b], RESULT if k == shown else FAULT),
+            self.matrix.outlined([a], [b], CHANGE if k == shown else FAULT),
             self.pair_in_order(shown, self.numbers),
             line=6,
         )
         if n > 4:
-            prompt = f"With 100 items, which path joins {50 + a} and {70 + b}?"
-            right = path_joining(50 + a, 70 + b, 100)
-            choices = sorted({right, (right + 1) % 50, (120 + a + b) // 2, abs(20 + b - a)})
-            reason = f"The sum is {120 + a + b} ≡ {(120 + a + b) % 100} mod 100. Halve it, rounding down."
+            x, y = 35 + a, 68 + b  # different items below 100, whose sum wraps around
+            prompt, right = f"With 100 items, which path joins {x} and {y}?", path_joining(x, y, 100)
+            choices = sorted({right, (x + y) % 100, (x + y) // 2, y - x})
+            reason = f"The sum is {x + y} ≡ {(x + y) % 100} mod 100. Halve it, rounding down."
             board.ask(Question.choose(prompt, [str(choice) for choice in choices], str(right), reason))
 
     def on_the_grid(self) -> None:
@@ -168,16 +171,19 @@ class Story:
         board.keep(grid.cells(), grid.items(self.letters))
         for number, path in enumerate(self.paths):
             if number in (0, k):
-                views, adjacent = (self.circle, grid), bool(np.ptp(np.argsort(path)[[a, b]]) == 1)
+                adjacent = bool(np.ptp(np.argsort(path)[[a, b]]) == 1)
+                drawers, ends = (self.circle.edges, grid.arcs), path[np.isin(path, (a, b))]
                 board.step(
-                    f"The items can be a cell's children, lettered in reading order: 0 is A, 1 is B, and so on. Path "
-                    f"{number} reads {''.join(self.letters[item] for item in path)}. "
+                    "The items can be a cell's subcells, numbered row by row from the lower left: 0 is A, 1 is B, and "
+                    "so on. "
+                    * (number == 0)
+                    + f"Path {number} reads {''.join(self.letters[item] for item in path)}. "
                     + f"In it, {self.letters[a]} and {self.letters[b]} are "
                     + ("neighbors, wherever they lie in the grid." if adjacent else "apart."),
-                    [view.edges(path[:-1], path[1:], group_color(number), 3).named(f"path {number}") for view in views],
-                    [view.edges([a], [b], RESULT, 7).raised(2).named("the edge from a to b") for view in views]
+                    [draw(path[:-1], path[1:], group_color(number), 3).named(f"path {number}") for draw in drawers],
+                    [draw(ends[:1], ends[1:], CHANGE, 7).raised(2).named("the edge from a to b") for draw in drawers]
                     * adjacent,
-                    [self.ends(view) for view in views],
+                    [self.ends(view) for view in (self.circle, grid)],
                     self.pair_in_order(number, self.letters),
                 )
         board.stage(self.circle.panel, self.matrix.panel, self.strip.panel)
@@ -188,14 +194,17 @@ class Story:
         missing = [pair for pair in combinations(range(n), 2) if pair not in seen]
         twice = [pair for pair, times in seen.items() if times > 1]
         orders = all(sorted(path) == list(range(n)) for path in self.paths.tolist())
+        edges = [set(map(frozenset, pairwise(path))) for path in self.paths.tolist()]
+        by_formula = all({*pair} in edges[path_joining(*pair, n) % len(edges)] for pair in seen)
         x, y = np.reshape(missing[:1] or twice or list(seen), (-1, 2)).T
         color = FAULT if missing else CHANGE if twice else RESULT
         self.board.check(
             Check(
-                f"Every pair is adjacent in {'at least' if n % 2 else 'exactly'} one path.",
+                f"Any two items are neighbors in {'at least' if n % 2 else 'exactly'} one path, and the formula finds "
+                f"it.",
                 f"all {counted(math.comb(n, 2), 'pair')}",
                 f"{counted(len(seen), 'pair')}, {len(twice) or 'none'} of them twice",
-                orders and not missing and (n % 2 == 1 or not twice),
+                orders and by_formula and not missing and (n % 2 == 1 or not twice),
             ),
             "The check reads every path and ticks off its neighbors. "
             + (
@@ -210,7 +219,7 @@ class Story:
             ),
             self.order(len(self.paths) - 1, self.numbers),
             self.matrix.outlined(x, y, color) if len(x) < n else [],
-            guilty=crosses(self.matrix.panel, np.column_stack([x, y]) + 0.5, 14).named("never neighbors"),
+            guilty=crosses(self.matrix.panel, np.column_stack([[*x, *y], [*y, *x]]) + 0.5, 14).named("never neighbors"),
         )
 
 
@@ -229,7 +238,7 @@ def build(run: Run, n: int, a: int | None, b: int | None, one_path: bool) -> Wal
     return story.board.finish(
         f"{counted((n + 1) // 2, 'order')} can make every two of {n} items neighbors"
         + (", and no fewer could: each order joins only n − 1 pairs. " if n > 2 else ". ")
-        + "Applied to the children of a cell, this lets any two subcells follow each other in some depth-first order.",
+        + "Take the items to be a cell's subcells, and any two of those follow each other in some depth-first order.",
         story.colored,
         story.pair_in_order(min(path_joining(story.a, story.b, n), len(story.paths) - 1), story.numbers),
         code=f"""
@@ -239,38 +248,6 @@ print("{story.a} and {story.b} are neighbors in path", lso_viz.path_joining({sto
     )
 
 
-def race_random_orders(run: Run, progress: Progress) -> list[Plot]:
-    rng, sizes, shuffles = np.random.default_rng(0), np.array([4, 8, 16, 24, 32, 48, 64]), []
-    for done, n in enumerate(sizes.tolist(), 1):
-        endless = (rng.permutation(size).tolist() for size in repeat(n))
-        shuffles.append(np.mean([orders_needed(n, endless) for _ in range(10)]))
-        progress(done / len(sizes))
-    zigzags = [orders_needed(n, walecki_paths(n).tolist()) for n in sizes.tolist()]
-    return [
-        Plot(
-            f"To make every two of {sizes[-1]} items neighbors takes {zigzags[-1]} zigzags, or {shuffles[-1]:.0f} "
-            f"random orders on average: chance keeps repeating pairs while it waits for the last few.",
-            axis("items, n"),
-            axis("orders needed"),
-            [
-                Series("Walecki's paths", sizes, zigzags),
-                Series("random orders, mean of 10", sizes, shuffles),
-                Series("fewest possible, n / 2", sizes, sizes / 2, True),
-            ],
-        )
-    ]
-
-
-def orders_needed(n: int, orders: Iterable[Iterable[int]]) -> float:
-    """How many of the orders it takes until every pair has been neighbors."""
-    seen: set[frozenset[int]] = set()
-    for count, order in enumerate(orders, 1):
-        seen.update(map(frozenset, pairwise(order)))
-        if len(seen) == math.comb(n, 2):
-            return count
-    return math.inf
-
-
 LESSON = Lesson(
     name="walecki",
     number=5,
@@ -278,7 +255,7 @@ LESSON = Lesson(
     summary="Turn one zigzag around a circle, and every two items become neighbors in one of only n/2 orders.",
     statement=r"For $k = 0, \ldots, \lceil n/2 \rceil - 1$, take the order $k$, $k+1$, $k-1$, $k+2$, … "
     r"modulo $n$. Any two "
-    r"of the $n$ items are adjacent in one of these orders, and for even $n$ in exactly one.",
+    r"of the $n$ items are neighbors in one of these orders, and for even $n$ in exactly one.",
     paper="Walecki's construction, in Lucas, Récréations mathématiques, volume 2, 1883.",
     build=build,
     presets=[

@@ -1,9 +1,10 @@
-"""The pairs that the orderings lesson tests, and the picture of one pair in its witness ordering."""
+"""The picture of one pair of points in its witness ordering."""
 
 import math
 
 import numpy as np
 
+from lso_viz.core.cells import Cube
 from lso_viz.core.inputs import Floats, Ints, lengths
 from lso_viz.core.orderings import OrderingFamily
 from lso_viz.core.walecki import position_in_path
@@ -11,32 +12,16 @@ from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, RESULT, 
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import data_points, grid_lines, in_view, plane, rings, role_mark, squares, tinted_squares
 from lso_viz.figures.strip import ABOVE_STRIP, Strip
-from lso_viz.lessons._orderings.pairs import near_pairs, require_two_places
 from lso_viz.lessons._orderings.words import shift_name
 from lso_viz.story.lesson import Run
 
-# Each tested pair may cost a sort of all the points.
-MOST_POINTS_SORTED = 150_000
 MOST_RINGS = 60
 
 
-def pairs_to_test(points: Floats) -> tuple[Ints, Ints, bool]:
-    """All pairs of distinct points, or else a sample that is half near pairs and half any; and which it is."""
-    require_two_places(points)
-    count, most = len(points), MOST_POINTS_SORTED // len(points)
-    if everyone := math.comb(count, 2) <= most:
-        i, j = np.triu_indices(count, 1)
-    else:
-        rng, near = np.random.default_rng(0), np.array(near_pairs(points, 8)[:2])
-        i, j = np.hstack([rng.choice(near, most // 2, axis=1), rng.integers(count, size=(2, most // 2))])
-    apart = (points[i] != points[j]).any(axis=1)
-    return i[apart], j[apart], everyone
-
-
 class PairView:
-    """The plane, the enlarged common cell and the strip for rows `p` and `q`."""
+    """The plane, the strip and an enlargement for rows `p` and `q`: of `focus`, or else of their common cell."""
 
-    def __init__(self, run: Run, family: OrderingFamily, p: int, q: int, title: str) -> None:
+    def __init__(self, run: Run, family: OrderingFamily, p: int, q: int, title: str, focus: Cube | None = None) -> None:
         self.run, self.family, self.pair = run, family, [p, q]
         self.witness = witness = family.explain(p, q)
         self.cell = family.shifted.cell(witness.ordering.shift, p, witness.side_bits)
@@ -45,7 +30,7 @@ class PairView:
         self.diagonal = self.fine_side * math.sqrt(2)
         self.order = family.order(family.number(witness.ordering))
         self.plane = plane(run.root, height=ABOVE_STRIP)
-        self.zoom = plane(self.cell, title, ABOVE_STRIP, editable=False)
+        self.zoom = plane(focus or self.cell, title, ABOVE_STRIP, editable=False)
         self.panels = self.plane, self.zoom
         coordinates = family.shifted.coordinates(witness.ordering.shift)[self.order]
         fine = coordinates >> max(witness.side_bits - family.trees, 0)
@@ -98,12 +83,13 @@ class PairView:
         row, column = np.divmod(children, self.family.grid)
         return np.asarray(self.cell.low + np.column_stack([column, row]) * self.fine_side)
 
-    def subcells(self) -> list[Layer]:
+    def subcells(self, numbered: bool = False) -> list[Layer]:
         corners = self.corners(np.array(self.witness.children))
+        names = [f"{role}'s subcell" + f", {n}" * numbered for role, n in zip("pq", self.witness.children, strict=True)]
         return [
-            tinted_squares(panel, corner, self.fine_side, color).linked("subcell", number).named(f"{role}'s subcell")
+            tinted_squares(panel, corner, self.fine_side, color).linked("subcell", number).named(name)
             for panel in self.panels
-            for number, (corner, color, role) in enumerate(zip(corners, (FIRST, SECOND), "pq", strict=True))
+            for number, (corner, color, name) in enumerate(zip(corners, (FIRST, SECOND), names, strict=True))
         ]
 
     def subcell_intervals(self) -> list[Layer]:
@@ -136,9 +122,6 @@ class PairView:
             .named(f"from {a} to {b}"),
         ]
 
-    def discs(self, radius: float) -> list[Layer]:
+    def discs(self, radius: float, words: str = "a subcell's diagonal") -> list[Layer]:
         ends = self.run.points[self.pair]
-        return [
-            panel.discs(ends, radius, wash(BOUND, 0.08), BOUND, 2, "dash").named("a subcell's diagonal")
-            for panel in self.panels
-        ]
+        return [panel.discs(ends, radius, wash(BOUND, 0.08), BOUND, 2, "dash").named(words) for panel in self.panels]

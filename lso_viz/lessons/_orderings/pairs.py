@@ -1,5 +1,6 @@
 """Choosing the pairs of points that a lesson follows or tests."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,6 +9,9 @@ from scipy.spatial import KDTree
 
 from lso_viz.core.inputs import Floats, InputError, Ints, lengths
 from lso_viz.story.lesson import Run
+
+# Each tested pair may cost a sort of all the points.
+MOST_POINTS_SORTED = 150_000
 
 
 def near_pairs(points: Floats, each: int = 1) -> tuple[Ints, Ints, Floats]:
@@ -32,6 +36,19 @@ def closest_distinct_pair(points: Floats) -> tuple[int, int, float] | None:
 def require_two_places(points: Floats) -> None:
     if (points == points[0]).all():
         raise InputError("This lesson needs two points at different places.")
+
+
+def pairs_to_test(points: Floats) -> tuple[Ints, Ints, bool]:
+    """All pairs of distinct points, or else a sample that is half near pairs and half any; and which it is."""
+    require_two_places(points)
+    count, most = len(points), MOST_POINTS_SORTED // len(points)
+    if everyone := math.comb(count, 2) <= most:
+        i, j = np.triu_indices(count, 1)
+    else:
+        rng, near = np.random.default_rng(0), np.array(near_pairs(points, 8)[:2])
+        i, j = np.hstack([rng.choice(near, most // 2, axis=1), rng.integers(count, size=(2, most // 2))])
+    apart = (points[i] != points[j]).any(axis=1)
+    return i[apart], j[apart], everyone
 
 
 def chosen_pair(run: Run, p: int | None, q: int | None, own_choice: Callable[[], tuple[int, int]]) -> tuple[int, int]:
