@@ -41,8 +41,10 @@ def main(name, folder):
     peer = median_seconds(lambda: by_plotly(walkthrough, folder / "peer.html"))
     note = f"{size(folder / 'lesson.html')} against {size(folder / 'peer.html')}"
     report(f"HTML of {name}", ours, peer, "Plotly's to_html", note=note)
+    print(f"A scene file: {median_seconds(lambda: walkthrough.save(folder / 'scene.json')) * 1e3:.1f} ms")
     for work, suffix, step, peer_suffix in [
         ("One step as SVG", ".svg", 2, ".svg"),
+        ("One step as PNG", ".png", 2, ".png"),
         (f"{len(every)} steps as PDF", ".pdf", None, ".pdf"),
         (f"{len(every)} steps as GIF", ".gif", None, ".png"),
     ]:

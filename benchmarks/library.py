@@ -15,6 +15,7 @@ import numpy as np
 import lso_viz as lso
 from benchmarks.places import places
 from benchmarks.timing import median_seconds
+from lso_viz.data.tables import PointTable
 from tests.browser.driver import serving
 
 
@@ -28,6 +29,11 @@ def churn(structure, points, *color):
         structure.delete(structure.insert(point, *color))
 
 
+def witnesses(points):
+    family = lso.OrderingFamily(points, eps=1 / 8)
+    return [family.witness(row, row + 100) for row in range(100)]
+
+
 # name: (usual number of points, the call)
 CALLS = {
     "dfs_order": (20_000, lso.dfs_order),
@@ -35,6 +41,8 @@ CALLS = {
     "EpsQuadtree, grid=8": (20_000, lambda p: lso.EpsQuadtree(p, 8, 1)),
     "ShiftedQuadtrees.neighbors": (20_000, lambda p: lso.ShiftedQuadtrees(p).neighbors()),
     "OrderingFamily.order, eps=1/8": (20_000, lambda p: lso.OrderingFamily(p, eps=1 / 8).order(99_999)),
+    "OrderingFamily.witness, 100 pairs": (20_000, witnesses),
+    "walecki_paths, path_joining": (400, lambda p: lso.walecki_paths(len(p))[lso.path_joining(3, 77, len(p))]),
     "adjacent_pairs, grid=4": (2_000, lambda p: lso.OrderingFamily(p, grid=4).adjacent_pairs()),
     "closest_pair": (20_000, lso.closest_pair),
     "bichromatic_pair, grid=4": (2_000, lambda p: lso.bichromatic_pair(*halves(p), grid=4)),
@@ -48,17 +56,24 @@ CALLS = {
     "approximate_mst, grid=4": (2_000, lambda p: lso.approximate_mst(p, grid=4)),
     "voronoi_cells": (5_000, lso.voronoi_cells),
     "delaunay_edges": (5_000, lso.delaunay_edges),
+    "minimum_spanning_tree": (10_000, lso.minimum_spanning_tree),
     "single_linkage": (10_000, lso.single_linkage),
     "barcode": (10_000, lso.barcode),
     "nearest_neighbors, k=5": (5_000, lambda p: lso.nearest_neighbors(*halves(p), 5)),
     "pca, distortion": (300, lambda p: lso.distortion(p, lso.pca(p, 1))),
+    "random_projection, applied": (20_000, lambda p: lso.random_projection(p, 16)(p)),
     "k_closest_pairs, k=100": (10_000, lambda p: lso.k_closest_pairs(p, 100)),
     "emd": (200, lambda p: lso.emd(*halves(p))),
+    "emd_matching": (200, lambda p: lso.emd_matching(*halves(p))),
     "greedy_matching": (200, lambda p: lso.greedy_matching(*halves(p))),
     "flowtree": (10_000, lambda p: lso.flowtree(*halves(p))),
+    "flowtree_matching": (10_000, lambda p: lso.flowtree_matching(*halves(p))),
     "chamfer": (10_000, lambda p: lso.chamfer(*halves(p))),
     "TreeEmbedding.emd": (5_000, lambda p: lso.TreeEmbedding(p).emd(*halves(p))),
+    "TreeEmbedding.embed": (5_000, lambda p: lso.TreeEmbedding(p).embed(p[::2])),
     "EmdIndex, sets of 20, one query": (4_000, lambda p: lso.EmdIndex(list(p.reshape(-1, 20, 2))).query(p[:20] + 0.01)),
+    "lay_flat": (20_000, lambda p: lso.lay_flat(PointTable(p, unit="degrees"))),
+    "lesson, orderings": (500, lambda p: lso.lesson("orderings", p)),
 }
 
 
@@ -85,7 +100,12 @@ def peak_megabytes(call, points):
 
 
 def start_up():
-    for code in "pass", "import lso_viz", "import lso_viz; lso_viz.Quadtree", "import lso_viz; lso_viz.LESSONS":
+    for code in (
+        "pass",
+        "import lso_viz",
+        "import lso_viz; lso_viz.Quadtree",
+        'import lso_viz; lso_viz.lesson("quadtree")',
+    ):
         took = median_seconds(lambda code=code: subprocess.run([sys.executable, "-c", code], check=True), 3)
         print(f"| `python -c '{code}'` | {took * 1e3:,.0f} ms |")
     start = time.perf_counter()
