@@ -12,7 +12,8 @@ from lso_viz.figures.palette import FAINT, INK
 from lso_viz.figures.panel import STAGE_HEIGHT, TITLE_HEIGHT, Layer, Panel
 from lso_viz.figures.plane import LETTER_WIDTH, shorten
 
-MOST_PIXELS_ACROSS = 16
+# A small card shows this many shades across, and a large one as many as stay `FINEST_SHADE` pixels wide.
+SHADES_ACROSS, FINEST_SHADE = 16, 4
 
 
 def card_table(title: str, width: int) -> Panel:
@@ -30,7 +31,7 @@ class Cards:
     def pictures(self, panel: Panel, vectors: Floats, centers: ArrayLike, side: float) -> list[Layer]:
         """Coordinates fill a square row by row. In a large square, blocks of them show as their darkest."""
         across = math.isqrt(vectors.shape[1] - 1) + 1
-        block = -(-across // MOST_PIXELS_ACROSS)
+        block = -(-across // max(SHADES_ACROSS, int(side / FINEST_SHADE)))
         shown = -(-across // block)
         ink = np.zeros((len(vectors), across * across))
         ink[:, : vectors.shape[1]] = (vectors - self.low) / self.span
@@ -44,6 +45,18 @@ class Cards:
         """Some of the points, linked."""
         frames = image_frames(panel, centers, side, color).linked("point", rows)
         return [frames, *self.pictures(panel, self.points[rows], centers, side)]
+
+    def side_by_side(self, panel: Panel, vectors: Floats, captions: Sequence[str], footer: str) -> list[Layer]:
+        """A few large cards that fill a `card_table`."""
+        pitch = panel.width / len(vectors)
+        side = min(pitch - 30, 300)
+        at = np.column_stack([pitch * (np.arange(len(vectors)) + 0.5), np.full(len(vectors), 270)])
+        return [
+            image_frames(panel, at, side),
+            *self.pictures(panel, vectors, at, side),
+            panel.text(at - (0, side / 2 + 22), [shorten(text, int(pitch / 9)) for text in captions], INK, 17),
+            panel.text([panel.width / 2, 50], [footer], INK, 19, bold=True),
+        ]
 
     def captions(self, panel: Panel, rows: Ints, centers: Floats, side: float, pitch: float) -> Layer:
         """Names under cards that are `pitch` apart."""

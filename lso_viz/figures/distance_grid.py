@@ -7,17 +7,17 @@ from numpy.typing import ArrayLike
 
 from lso_viz.core.inputs import Floats
 from lso_viz.figures.palette import FAINT, INK, STRUCTURE, wash
-from lso_viz.figures.panel import STAGE_HEIGHT, TITLE_HEIGHT, Layer, Panel
+from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import LETTER_WIDTH
 
 MOST_NUMBERED = 9
 SHADES = 4
+WIDTH = 420
 
 
-def grid_panel(title: str, width: int) -> Panel:
-    """A panel for `DistanceGrid`: a square in the middle of the stage's height, with y running down."""
-    spare = (STAGE_HEIGHT - TITLE_HEIGHT - width) // 2
-    return Panel(title, width, STAGE_HEIGHT, (-0.01, 1.01), (1.01, -0.01), (0, 0, spare, spare))
+def grid_panel(title: str, height: int) -> Panel:
+    """A panel for `DistanceGrid`, with y running down. It is wider than high, as numbers are."""
+    return Panel(title, WIDTH, height, (-0.01, 1.01), (1.01, -0.01))
 
 
 class DistanceGrid:
@@ -26,7 +26,7 @@ class DistanceGrid:
     def __init__(self, panel: Panel, matrix: Floats, names: Sequence[str], slots: int) -> None:
         self.panel, self.matrix, self.names = panel, matrix, names
         self.cell = 1 / (slots + 1)
-        self.pixels = self.cell * panel.width
+        self.across, self.down = self.cell * np.array(panel.plot_area[2:])  # an entry's size in pixels
 
     def cells(self, rows: ArrayLike, columns: ArrayLike, fill: str | None, color: str, width: float = 1) -> Layer:
         """Boxes on some entries. Row and column -1 are the headings."""
@@ -51,7 +51,7 @@ class DistanceGrid:
             coats = [self.cells(rows[some], columns[some], wash(STRUCTURE, 0.3), FAINT, 0) for some in near]
             return [*coats[:-1], coats[-1].named("darker is nearer")]
         texts = [_short(value) for value in self.matrix.ravel()]
-        size = min(22, (self.pixels - 4) / (0.52 * max(map(len, texts))))
+        size = min(22, 0.7 * self.down, (self.across - 4) / (0.52 * max(map(len, texts))))
         colors = np.where(rows == columns, STRUCTURE, INK).tolist()
         at = (np.column_stack([columns, rows]) + 1.5) * self.cell
         return [self.cells(rows, columns, None, FAINT), self.panel.text(at, texts, colors, size)]
@@ -59,8 +59,8 @@ class DistanceGrid:
     def headings(self) -> Layer:
         """The names, cut to fit; none if too little of them would."""
         longest = max(map(len, self.names))
-        size = float(np.clip((self.pixels - 2) / (LETTER_WIDTH * longest), 11, min(22, max(self.pixels, 11))))
-        letters = int((self.pixels - 1) / (LETTER_WIDTH * size))
+        size = float(np.clip((self.across - 2) / (LETTER_WIDTH * longest), 11, min(22, max(0.7 * self.down, 11))))
+        letters = int((self.across - 1) / (LETTER_WIDTH * size))
         names = [name[:letters] for name in self.names] if letters >= min(longest, 3) else []
         along = (np.arange(len(names)) + 1.5) * self.cell
         at = np.column_stack([0 * along + self.cell / 2, along])

@@ -1,18 +1,37 @@
-"""A dendrogram above its barcode, on one axis of distance. Each bar ends straight below its merge."""
+"""A dendrogram and its barcode on one scale of distance: one above the other, or side by side in a strip."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lso_viz.core.inputs import Floats, Ints
 from lso_viz.figures.chart import axis
 from lso_viz.figures.palette import CHANGE, FAINT, INK, RESULT, STRUCTURE
-from lso_viz.figures.panel import STAGE_HEIGHT, Layer, Panel, as_plain_text
+from lso_viz.figures.panel import STAGE_HEIGHT, STAGE_WIDTH, TITLE_HEIGHT, Layer, Panel, as_plain_text
 from lso_viz.figures.plane import LETTER_WIDTH, shorten
+from lso_viz.figures.sheet import spots
 
-MOST_LEAVES, MOST_NAMED_LEAVES = 40, 16
-# The panel's height runs from 0 to 1. These are the top and bottom of its two parts.
-TREE, BARS = (1.0, 0.46), (0.38, 0.0)
+MOST_LEAVES = 40
+WIDTH = 520
+# In pixels: the rows of a strip, all its rows together, and the least that a row needs for a name.
+STRIP_ROW, STRIP_ROWS, NAMED_ROW = 21, 128, 13
+
+
+class Part(NamedTuple):
+    """Where the dendrogram or the barcode lies: the x of its distance 0, and its top and bottom, from 1 down to 0."""
+
+    left: float
+    top: float
+    bottom: float
+
+    def rows(self, count: int) -> Floats:
+        return self.top + (self.bottom - self.top) * (np.arange(count) + 0.5) / count
+
+    def at(self, distances: ArrayLike, y: ArrayLike) -> Floats:
+        return spots(np.add(self.left, distances), y)
 
 
 class MergeChart:
@@ -21,7 +40,7 @@ class MergeChart:
     Marks are linked as kind "merge", by the linkage's row.
     """
 
-    def __init__(self, linkage: Floats, names: Sequence[str], unit: str, width: int) -> None:
+    def __init__(self, linkage: Floats, names: Sequence[str], unit: str, as_strip: bool) -> None:
         self.count = count = len(linkage) + 1
         self.first = max(count - MOST_LEAVES, 0)  # the first merge that is drawn
         self.children, self.heights = linkage[:, :2].astype(np.int64), linkage[:, 2]
@@ -29,21 +48,35 @@ class MergeChart:
         self.born, self.dies = np.zeros(2 * count - 1), np.full(2 * count - 1, count - 1)
         self.born[count + self.first :] = self.heights[self.first :]
         self.dies[self.children] = np.arange(count - 1)[:, None]
+        self.end = 1.15 * float(self.heights.max(initial=0)) or 1.0
+        self.as_strip = as_strip
+        self.tree = Part(0, 1, 0 if as_strip else 0.46)
+        self.barcode = Part(1.1 * self.end, 1, 0) if as_strip else Part(0, 0.38, 0)
         self.y = np.zeros(2 * count - 1)
-        self.y[self.leaves] = _rows(TREE, len(self.leaves))
+        self.y[self.leaves] = self.tree.rows(len(self.leaves))
         for merge in range(self.first, count - 1):
             self.y[count + merge] = self.y[self.children[merge]].mean()
-        self.end = 1.15 * float(self.heights.max(initial=0)) or 1.0
-
-        named = self.leaves if len(self.leaves) <= MOST_NAMED_LEAVES else []
-        labels = [shorten(names[leaf], 9) for leaf in named]
-        ticks = {"tickvals": self.y[named].tolist(), "ticktext": list(map(as_plain_text, labels))}
-        y_axis = axis("", showgrid=False, ticklabelstandoff=8, **ticks)
-        x_axis = axis(f"merge distance in {unit}" if unit else "merge distance", nticks=6)
-        left = round(18 + LETTER_WIDTH * 15 * max(map(len, labels), default=0))
-        title = f"Dendrogram: its last {MOST_LEAVES} clusters" if self.first else "Dendrogram"
-        self.panel = Panel(title, width, STAGE_HEIGHT, (0, self.end), (0, 1), (left, 16, 4, 52), x_axis, y_axis)
+        self.panel = self._panel(names, f"merge distance in {unit}" if unit else "merge distance")
         self.thickness = float(np.clip(100 / len(self.leaves), 2, 12))
+
+    def _panel(self, names: Sequence[str], measure: str) -> Panel:
+        rows = len(self.leaves)
+        if self.as_strip:
+            title, width, bottom = f"Dendrogram (left) and barcode (right), by {measure}", STAGE_WIDTH, 26
+            height = TITLE_HEIGHT + 4 + min(STRIP_ROW * max(rows, 3), STRIP_ROWS) + bottom
+            ticks = _round_numbers(self.end)
+            places = [*ticks, *(self.barcode.left + tick for tick in ticks)]
+            x_axis = axis("", tickvals=places, ticktext=[f"{tick:,.6g}" for tick in ticks] * 2)
+        else:
+            title = f"Dendrogram: its last {MOST_LEAVES} clusters" if self.first else "Dendrogram"
+            width, height, bottom, x_axis = WIDTH, STAGE_HEIGHT, 52, axis(measure, nticks=6)
+        self.is_roomy = (height - TITLE_HEIGHT - 4 - bottom) * (1 - self.tree.bottom) / rows >= NAMED_ROW
+        named = self.leaves if self.is_roomy else []
+        labels = [shorten(names[leaf], 9) for leaf in named]
+        leaves = {"tickvals": self.y[named].tolist(), "ticktext": list(map(as_plain_text, labels))}
+        y_axis = axis("", showgrid=False, ticklabelstandoff=8, **leaves)
+        margin = round(18 + LETTER_WIDTH * 15 * max(map(len, labels), default=0)), 16, 4, bottom
+        return Panel(title, width, height, (0, self.barcode.left + self.end), (0, 1), margin, x_axis, y_axis)
 
     def _leaves_under(self, cluster: int) -> list[int]:
         if cluster < self.count + self.first:
@@ -53,11 +86,12 @@ class MergeChart:
     def frame(self) -> list[Layer]:
         title = f"Barcode: its {MOST_LEAVES} longest bars" if self.first else "Barcode"
         points = [leaf for leaf in self.leaves if leaf < self.count]
-        at = np.column_stack([np.zeros(len(points)), self.y[points]])
+        heading = [] if self.as_strip else [(self.end / 2, (self.tree.bottom + self.barcode.top) / 2 - 0.01)]
+        dots = self.panel.dots(self.tree.at(0, self.y[points]), INK, min(self.thickness + 2, 9), edge_width=0)
         return [
-            self.panel.text([self.end / 2, (TREE[1] + BARS[0]) / 2 - 0.01], [title], INK, 16, bold=True, halo=True),
-            self.panel.segments([(0, TREE[0]), (0, BARS[0])], [(0, TREE[1]), (0, BARS[1])], FAINT),
-            self.panel.dots(at, INK, min(self.thickness + 2, 9), edge_width=0).linked("point", points),
+            self.panel.text(heading, [title], INK, 16, bold=True, halo=True),
+            self._across(0, FAINT, 1.5, "solid"),
+            dots.linked("point", points),
         ]
 
     def grown(self, merges: int, distance: float) -> list[Layer]:
@@ -66,13 +100,13 @@ class MergeChart:
         nodes = np.append(self.leaves, self.count + done).astype(np.int64)
         stops = np.minimum(np.append(self.heights, np.inf)[self.dies[nodes]], distance)
         starts, ends = np.column_stack([self.born[nodes], self.y[nodes]]), np.column_stack([stops, self.y[nodes]])
-        width = 2.2 if len(self.leaves) <= MOST_NAMED_LEAVES else 1.4
+        width = 2.2 if self.is_roomy else 1.4
         alive = np.arange(max(merges, self.first), self.count)
         return [
             self.panel.segments(starts, ends, INK, width),
             self.joins(done, INK, width).linked("merge", done),
             self.bars(done, RESULT).linked("merge", done),
-            self.bars(alive, STRUCTURE, distance).linked("merge", alive).named("still growing"),
+            self.bars(alive, STRUCTURE, distance).linked("merge", alive).named("still growing" if distance else ""),
         ]
 
     def joins(self, merges: Ints, color: str, width: float) -> Layer:
@@ -87,23 +121,28 @@ class MergeChart:
     def bars(self, merges: Ints, color: str, distance: float = np.inf) -> Layer:
         """Bar `t` ends with merge `t`, and the last bar never does."""
         deaths = np.minimum(np.append(self.heights, self.end)[merges], distance)
-        y = _rows(BARS, len(self.leaves))[merges - self.first]
-        return self.panel.segments(np.column_stack([0 * y, y]), np.column_stack([deaths, y]), color, self.thickness)
+        y = self.barcode.rows(len(self.leaves))[merges - self.first]
+        return self.panel.segments(self.barcode.at(0, y), self.barcode.at(deaths, y), color, self.thickness)
 
     def highlight(self, merges: Ints, color: str = CHANGE) -> list[Layer]:
         drawn = merges[merges >= self.first]
         return [self.joins(drawn, color, 4.5).raised(2), self.bars(drawn, color).raised(2)]
 
     def line_at(self, distance: float, color: str) -> Layer:
-        starts, ends = ([(distance, part[end]) for part in (TREE, BARS)] for end in (0, 1))
-        return self.panel.segments(starts, ends, color, 2, "dot").raised()
+        return self._across(distance, color, 2, "dot").raised()
+
+    def _across(self, distance: float, color: str, width: float, dash: str) -> Layer:
+        ends = np.array([part.at(distance, [part.top, part.bottom]) for part in (self.tree, self.barcode)])
+        return self.panel.segments(ends[:, 0], ends[:, 1], color, width, dash)
 
     def forever(self) -> Layer:
         """An arrowhead on the bar that never ends."""
-        at = self.end, _rows(BARS, len(self.leaves))[-1]
+        at = self.barcode.at(self.end, self.barcode.rows(len(self.leaves))[-1])
         return self.panel.dots(at, STRUCTURE, self.thickness + 9, "triangle-right", edge_width=0)
 
 
-def _rows(part: tuple[float, float], count: int) -> Floats:
-    top, bottom = part
-    return top + (bottom - top) * (np.arange(count) + 0.5) / count
+def _round_numbers(end: float) -> list[float]:
+    """At most six ticks from 0 to `end`. Plotly places its own only on an axis with a single zero."""
+    power = 10.0 ** math.floor(math.log10(end))
+    step = next(step for step in (power / 5, power / 2, power, 2 * power) if 6 * step > end)
+    return [step * tick for tick in range(int(end / step) + 1)]

@@ -38,7 +38,7 @@ class Ranking:
         bars = self.panel.boxes(lows, highs, color, color, 1)
         return bars.linked("point", self.rows) if rows is None else bars.raised()
 
-    def limit(self, distance: float) -> Layer:
+    def limit(self, distance: float, color: str = BOUND) -> Layer:
         """A dashed line across the bars, unless it is off the scale."""
         ends = [(distance, y) for y in self.panel.y_range if distance <= self.panel.x_range[1]]
-        return self.panel.path(ends, BOUND, 2.5, "dash")
+        return self.panel.path(ends, color, 2.5, "dash")

@@ -4,19 +4,19 @@ import math
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
 from lso_viz.core.cells import Cube
 from lso_viz.core.inputs import Floats, lengths
 from lso_viz.core.neighbors import delaunay_edges, nearest_neighbors, voronoi_cells
 from lso_viz.data.tables import PointTable
 from lso_viz.figures.chart import axis, chart
-from lso_viz.figures.palette import BOUND, CHANGE, FAULT, FIRST, INK, RESULT, SECOND, STRUCTURE, wash
+from lso_viz.figures.palette import BOUND, CHANGE, FAULT, FIRST, RESULT, SECOND, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import crosses, data_points, in_view, plane, rings, role_mark, squares
 from lso_viz.figures.ranking import MOST_BARS
 from lso_viz.lessons._examples import CITIES, CLUSTERS, example
 from lso_viz.lessons._neighbors.cutting import CHART_WIDTH, EARLY_STOP, Cutting, ranking_from, stage_around
+from lso_viz.lessons._neighbors.diagram_check import DiagramCheck
 from lso_viz.lessons._neighbors.experiments import diagram_sizes
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
 from lso_viz.story.settings import Number, Pick, Place, Switch
@@ -27,22 +27,25 @@ from lso_viz.story.words import counted, listed, number
 MOST_COUNTED_NEIGHBORS = 12
 PSEUDOCODE = (
     "cell ← the box",
-    "for each other site q, nearest first:",
-    "  if ‖p − q‖ > 2 · reach: stop",
-    "  cut off what is nearer to q than to p",
+    "for each other site p′, nearest first:",
+    "  if ‖p − p′‖ > 2 · reach: stop",
+    "  cut off what is nearer to p′ than to p",
     "join sites whose cells share a side",
-    "nearest to v: the site of v's cell",
+    "nearest to q: the site of q's cell",
 )
 
 
 class Story:
-    def __init__(self, run: Run, p: int | None, v: tuple[float, float] | None) -> None:
+    def __init__(self, run: Run, p: int | None, query: tuple[float, float] | None) -> None:
         self.run, self.board = run, Storyboard(run, *PSEUDOCODE)
         points, root = run.points, run.root
         self.p = int(lengths(points - points.mean(axis=0)).argmin()) if p is None else p
-        self.v = np.clip(default_query(run) if v is None else v, root.low, root.high)
-        self.board.chosen = {"p": self.p, "query": tuple(self.v.tolist())}
-        self.cells = voronoi_cells(points, root.bounds)
+        self.q = np.clip(default_query(run) if query is None else query, root.low, root.high)
+        self.board.chosen = {"p": self.p, "query": tuple(self.q.tolist())}
+        self.cells, self.edges = voronoi_cells(points, root.bounds), delaunay_edges(points)
+        self.distances, self.nearest = (
+            row for (row,) in nearest_neighbors(points, [self.q], min(len(points), MOST_BARS))
+        )
         # Each cell's corners in turn, the first of them again at its end.
         self.corners, self.owners = shapely.get_coordinates(self.cells, return_index=True)
         self.whole = plane(root)
@@ -64,7 +67,7 @@ class Story:
 
     def diagram(self, cutting: Cutting) -> None:
         run, board, points = self.run, self.board, self.run.points
-        sites, edges = np.unique(points, axis=0, return_index=True)[1], delaunay_edges(points)
+        sites, edges = np.unique(points, axis=0, return_index=True)[1], self.edges
         degrees = np.bincount(edges.ravel(), minlength=len(points))[sites]
         columns = np.minimum(degrees, MOST_COUNTED_NEIGHBORS)
         heights = np.bincount(columns, minlength=MOST_COUNTED_NEIGHBORS + 1)
@@ -87,6 +90,7 @@ class Story:
             * (len(sites) < len(points)),
             self.tinted(cutting.panel, self.p, FIRST).named("the cell of p"),
             cutting.frame,
+            cutting.cutter_bars(),
         )
         board.cover(self.whole)
         board.ask(
@@ -103,9 +107,9 @@ class Story:
         board.chapter("The dual")
         board.stage(self.whole, tally)
         board.step(
-            f"Join the sites of neighboring cells, even if they meet outside the box: the Delaunay graph. Its "
-            f"{counted(len(edges), 'edge')} never cross, so they number under 3n, and a cell has under 6 neighbors on "
-            f"average: {number(degrees.mean())} here.",
+            "Join the sites of neighboring cells, even if they meet outside the box: the Delaunay graph. Its edges "
+            f"never cross, so n sites have under 3n of them ({len(edges):,} here). Each has two ends, so a cell has "
+            f"under 6 neighbors on average ({number(degrees.mean())} here).",
             self.whole.segments(points[edges[:, 0]], points[edges[:, 1]], CHANGE, 2.5 if len(sites) < 100 else 1)
             .raised(2)
             .named("Delaunay edge"),
@@ -118,99 +122,103 @@ class Story:
         board.results["cells"] = {"site": run.names, "polygon": shapely.to_wkt(self.cells, -1).tolist()}
 
     def query(self, k: int, threshold: int) -> None:
-        run, board, points, v = self.run, self.board, self.run.points, self.v
-        (distances,), (rows,) = nearest_neighbors(points, [v], min(len(points), MOST_BARS))
+        run, board, points, q = self.run, self.board, self.run.points, self.q
+        distances, rows = self.distances, self.nearest
         k, radius = min(k, len(points)), run.root.side * threshold / 100
-        ranking = ranking_from(run, v, "v", least=radius)
-        panel, frame = stage_around(run, board, self.whole, ranking, v, 1.3 * distances[: max(k, 8)][-1], "v")
+        # Until the reader has guessed, the names would give the answer away.
+        secret, ranking = (ranking_from(run, q, "q", least=radius, secret=secret) for secret in (True, False))
+        panel, frame = stage_around(run, board, self.whole, secret, q, 1.3 * distances[: max(k, 8)][-1], "q")
         if frame:
             board.keep(self.outlines(panel))
-        board.names["query"] = ["the query v: drag it"]
+        board.names["query"] = ["The query"]
         marker: Layers = [
             frame,
-            self.whole.dots(v, SECOND, 17, "diamond").linked("query").raised(15).named("the query v"),
-            panel.dots(v, SECOND, 17, "diamond").raised(5) if frame else [],
-            panel.text(v, ["\u2002v"], SECOND, 20, "middle right", bold=True, halo=True),
+            role_mark(self.whole, q, "q", 17).linked("query").raised(13).named("the query q: drag it"),
+            role_mark(panel, q, "q", 17).raised(3).named("") if frame else [],
+            panel.text(q, ["q\u2002"], SECOND, 20, "middle left", bold=True, halo=True),
         ]
         board.chapter("A query")
-        board.step("Now a query v arrives, anywhere in the box. Which site is nearest to it? You can drag v.", marker)
+        board.step(
+            "Now a query q arrives, anywhere in the box. Can you tell its nearest site without measuring anything?",
+            marker,
+            secret.bars(secret.rows),
+        )
         nearest, name = int(rows[0]), listed(run.names, rows[:1])
         tied = rows[distances <= distances[0] * (1 + 1e-12)]
-        reason = f"v lies in the cell of {name}. No distance had to be measured."
-        board.ask(Question("Click the site nearest to v.", tied.tolist(), reason, kind="point"))
+        reason = f"q lies in the cell of {name}. No distance had to be measured."
+        board.ask(Question("Click the site nearest to q.", tied.tolist(), reason, kind="point"))
+        board.stage(self.whole, panel if frame else ranking.panel)
         board.keep(ranking.bars())
         board.step(
-            f"v lies in the cell of {name}, so {name} is its nearest site, {run.length(distances[0])} away. "
-            "With a search structure over the cells, finding that one takes O(log n) steps, not n."
-            + f" On a border, {len(tied)} sites tie."
+            f"q lies in the cell of {name}, so that is its nearest site, at distance {run.length(distances[0])}. "
+            "With a search structure over the cells, finding the one that holds q takes O(log n) steps, not n."
+            + f" On this border, {len(tied)} sites tie."
             * (len(tied) > 1),
             marker,
-            self.tinted(panel, nearest, RESULT).named("the cell that holds v"),
-            panel.segments(v, points[nearest], RESULT, 3).raised(4),
+            self.tinted(panel, nearest, RESULT).named("the cell that holds q"),
+            panel.segments(q, points[nearest], RESULT, 3).raised(4),
             ranking.bars(nearest, RESULT),
             line=6,
         )
         board.step(
-            f"For its k = {k} nearest sites, grow a circle around v until it has reached that many: "
+            f"For its k = {counted(k, 'nearest site')}, grow a circle around q until it has reached that many: "
             f"{listed(run.names, rows[:k])}, within {run.length(distances[k - 1])}. The diagram helps here too, since "
             "each next site's cell touches the cell of an earlier one.",
             marker,
-            panel.discs(v, distances[k - 1], wash(RESULT, 0.1), RESULT, 2.5, corners=96).named(f"the {k} nearest"),
-            rings(panel, points[rows[:k]], RESULT),
+            panel.discs(q, distances[k - 1], wash(RESULT, 0.1), RESULT, 2.5, corners=96),
+            panel.dots(points[rows[:k]], RESULT, 16).raised().named("the k nearest"),
             ranking.bars(rows[:k], RESULT),
         )
-        matches = np.flatnonzero(lengths(points - v) <= radius)
+        matches = rows[:1][distances[:1] <= radius]
         board.step(
-            f"A nearest site always exists, however far away. To ask for a match, set a threshold, here "
-            f"{run.length(radius)}, and compare only the nearest site with it. {name} is {run.length(distances[0])} "
-            + ("away: a match." if len(matches) else "away, so nothing matches."),
+            "A nearest site always exists, however far away. Often we want a match instead: a site within a "
+            f"threshold, here {run.length(radius)}. Only the nearest need be tested, and it is "
+            f"{run.length(distances[0])} "
+            + (f"away: a match, {name}." if len(matches) else "away, so nothing matches."),
             marker,
-            panel.discs(v, radius, wash(BOUND, 0.08), BOUND, 2.5, "dash", corners=96).named("the threshold"),
-            rings(panel, points[rows[:1]], RESULT if len(matches) else STRUCTURE),
+            panel.discs(q, radius, wash(CHANGE, 0.1), CHANGE, 2.5, "dash", corners=96).named("the threshold"),
+            panel.dots(points[matches], RESULT, 16).raised().named("the match"),
             ranking.bars(matches, RESULT),
-            ranking.limit(radius),
+            ranking.limit(radius, CHANGE),
         )
 
     def check(self, cutting: Cutting) -> None:
-        """A convex cell is within its site's true cell if its corners are. If such cells fill the box, all are true."""
         run, points, root = self.run, self.run.points, self.run.root
-        corners = np.vstack([cutting.cell, self.corners])
-        owners = np.append(np.full(len(cutting.cell), self.p), self.owners)
-        own = lengths(corners - points[owners])
-        nearest, rivals = (np.asarray(found) for found in KDTree(points).query(corners))
-        rounding = 1e-9 + 16 * np.spacing(np.abs(root.bounds).max()) / root.side
-        wrong = own - nearest > rounding * root.side
-        sites = np.unique(points, axis=0, return_index=True)[1]
-        filled = shapely.area(self.cells[sites]).sum() / root.side**2
+        measured = DiagramCheck(points, root, self.cells, self.edges, self.p, cutting.cell)
+        corners, is_wrong = measured.corners, measured.wrong.any()
+        is_answered = np.allclose(self.distances, np.sort(lengths(points - self.q))[:MOST_BARS], 1e-9, 0)
         inner = ((cutting.cell > root.low) & (cutting.cell < root.high)).all(axis=1)
-        worst = int((own - nearest).argmax() if wrong.any() else (own[: len(cutting.cell)] * inner).argmax())
-        corner, owner, rival = corners[worst], owners[worst], rivals[worst]
-        name, color = listed(run.names, [owner]), FAULT if wrong.any() else BOUND
+        # With no wrong corner, show the largest of the empty circles around the cell of p.
+        worst = (corners.to_owner - corners.to_rival if is_wrong else corners.to_owner[: len(inner)] * inner).argmax()
+        corner, owner, radius, rival, nearer = (column[worst] for column in corners)
+        name, color = listed(run.names, [owner]), FAULT if is_wrong else BOUND
         ranking = ranking_from(run, corner, "that corner")
-        panel, frame = stage_around(run, self.board, self.whole, ranking, corner, 2.5 * own[worst], "that corner")
-        guilty: Layers = crosses(self.whole, corner).named("a wrong corner") if wrong.any() else []
+        panel, frame = stage_around(run, self.board, self.whole, ranking, corner, 2.5 * radius, "that corner")
         self.board.check(
             Check(
                 "No corner of a cell is nearer to another site, and the cells fill the box.",
                 "0 wrong corners, area 100%",
-                f"{wrong.sum():,} wrong, area {100 * filled:.4g}%",
-                not wrong.any() and abs(filled - 1) <= rounding,
+                f"{measured.wrong.sum():,} wrong, area {100 * measured.filled:.4g}%"
+                + f", {counted(measured.unjoined, 'Delaunay edge')} missing" * (measured.unjoined > 0)
+                + ", wrong sites for q" * (not is_answered),
+                measured.passed and is_answered,
             ),
-            f"This corner of the cell of {name} is {run.length(own[worst])} from {name}, but only "
-            f"{run.length(nearest[worst])} from {listed(run.names, [rival])}. Their bisector should have cut it off."
-            if wrong.any()
-            else f"Draw a circle around a corner of a cell, through the cell's site. No site may lie inside it. That "
-            f"holds for this corner of the cell of {name}, and for every corner of every cell.",
+            f"This corner of the cell of {name} is {run.length(radius)} from that site, but only "
+            f"{run.length(nearer)} from {listed(run.names, [rival])}. Their bisector should have cut it off."
+            if is_wrong
+            else "Draw a circle around a corner of a cell, through the cell's site. Other sites may lie on it, but one "
+            f"inside would be nearer. The circle is empty for this corner of the cell of {name}, and for every corner "
+            "of every cell.",
             [frame, self.outlines(panel)] if frame else [],
             cutting.drawn_cell(panel),
             role_mark(panel, points[self.p], "p") if self.p in in_view(panel, points) else [],
-            panel.discs(corner, own[worst], None, color, 2.5, "dash", corners=96).raised(4).named("must be empty"),
-            panel.dots(corner, INK, 9, "square"),
-            rings(panel, points[rival], FAULT) if wrong.any() else [],
+            panel.discs(corner, radius, None, color, 2.5, "dash", corners=96).raised(4).named("must be empty"),
+            panel.dots(corner, color, 11).raised().named("the corner") if not is_wrong else [],
+            rings(panel, points[rival], FAULT) if is_wrong else [],
             ranking.bars(),
             ranking.bars(owner, FIRST),
-            ranking.limit(own[worst]),
-            guilty=guilty,
+            ranking.limit(radius),
+            guilty=crosses(self.whole, corner).named("a wrong corner") if is_wrong else [],
         )
 
 
@@ -234,18 +242,19 @@ def build(
     story.query(k, threshold)
     story.check(cutting)
     story.board.stage(story.whole, cutting.ranking.panel)
+    tried = [story.p, *(cut.other for cut in cutting.cuts)]
+    cell = f"lso_viz.voronoi_cells(points[{tried}], bounds)[0]" if stop_early else f"cells[{story.p}]"
     return story.board.finish(
         "The Voronoi diagram answers every nearest-neighbor question in advance, and in the plane its size is only "
-        "O(n). In d dimensions it can grow as n to the power ⌈d/2⌉. For data such as images we need another idea: "
-        "fewer dimensions.",
+        "O(n). In d dimensions it can grow as n to the power ⌈d/2⌉, so images need fewer dimensions first.",
         cutting.drawn_cell(story.whole),
-        cutting.ranking.bars(cutting.cutters, FIRST),
+        cutting.cutter_bars(),
         code=f"""
 cells = lso_viz.voronoi_cells(points, bounds)
-print("the cell of p:", cells[{story.p}].wkt)
+print("the cell of p:", {cell}.wkt)
 print(len(lso_viz.delaunay_edges(points)), "Delaunay edges")
-distances, rows = lso_viz.nearest_neighbors(points, [{story.v.tolist()}], k={min(k, len(run.points))})
-print("nearest to v:", rows[0], distances[0])
+distances, rows = lso_viz.nearest_neighbors(points, [{story.q.tolist()}], k={min(k, len(run.points))})
+print("nearest to q:", rows[0], distances[0])
 """,
     )
 
@@ -265,7 +274,7 @@ LESSON = Lesson(
     number=10,
     title="Voronoi cells",
     summary="Give every place to its nearest site. Cut out one cell, tile the plane, and answer a query.",
-    statement=r"The cell of a site $p$ is all $v$ with $\|v - p\| \le \|v - q\|$ for every site $q$. The cells are "
+    statement=r"The cell of a site $p$ is all $q$ with $\|q - p\| \le \|q - p'\|$ for every site $p'$. The cells are "
     r"convex and cover the plane. Among $n \ge 3$ sites, at most $3n - 6$ pairs of cells share a side.",
     paper="Shamos and Hoey, Closest-Point Problems, 1975.",
     build=build,
@@ -278,10 +287,10 @@ LESSON = Lesson(
     ],
     settings=[
         Pick("p", "Site p", "The site whose cell is cut out."),
-        Place("query", "Query v", "The place whose nearest sites are wanted."),
-        Number("k", "Neighbors k", "How many of the nearest sites to find.", 3, low=1, high=12),
+        Place("query", "Query q at", "The query. Drag it, or type x and y."),
+        Number("k", "Neighbors, k", "How many of the nearest sites to find.", 3, low=1, high=12),
         Number(
-            "threshold", "Threshold, %", "A site this near to v is a match; in percent of the box.", 14, low=1, high=40
+            "threshold", "Threshold, %", "A site this near to q is a match; in percent of the box.", 14, low=1, high=40
         ),
         Switch(
             "stop_early",

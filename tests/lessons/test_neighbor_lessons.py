@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import shapely
 from scipy.spatial.distance import pdist, squareform
 
 import lso_viz
 from lso_viz.core.neighbors import spanning_tree
 from lso_viz.data.tables import DistanceTable
 from lso_viz.figures.images import images
-from lso_viz.figures.panel import Panel
+from lso_viz.figures.panel import STAGE_HEIGHT, Panel
 from lso_viz.lessons import voronoi
-from lso_viz.lessons._neighbors import linkage_views, study
+from lso_viz.lessons._neighbors import clustering, cutting, study
+from lso_viz.lessons._neighbors.clustering import Clustering
 from lso_viz.lessons._neighbors.linkage_views import Views
 from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.edits import Edit
@@ -51,6 +53,34 @@ def test_wrong_cells_turn_the_check_red(monkeypatch, bug):
     assert not lso_viz.lesson("voronoi").check.passed
 
 
+@pytest.mark.parametrize(
+    ("module", "name", "bug"),
+    [
+        (voronoi, "delaunay_edges", lambda edges: edges[1:]),
+        (voronoi, "nearest_neighbors", lambda found: (found[0][:, ::-1], found[1][:, ::-1])),
+        (cutting, "cut_cell", lambda cuts: (cut._replace(cell=(cut.cell + cut.cell.mean(axis=0)) / 2) for cut in cuts)),
+    ],
+)
+def test_a_lost_edge_a_wrong_neighbor_or_too_small_a_cell_turns_the_check_red(monkeypatch, module, name, bug):
+    sound = getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given: bug(sound(*given)))
+    assert not lso_viz.lesson("voronoi").check.passed
+
+
+def test_stopping_early_leaves_cells_that_overlap_and_so_does_its_python(capsys):
+    walkthrough, names = lso_viz.lesson("voronoi", stop_early=True), {}
+    exec(walkthrough.code, names)
+    printed = shapely.from_wkt(capsys.readouterr().out.splitlines()[0].removeprefix("the cell of p: "))
+    excess = printed.area - names["cells"][walkthrough.settings["p"]].area
+    assert excess > 1
+    assert walkthrough.check.measured == f"2 wrong, area {100 + 100 * excess / 16**2:.4g}%"
+
+
+def test_no_chart_names_the_nearest_site_while_it_is_asked_for():
+    (step,) = (step for step in lso_viz.lesson("voronoi").steps if step.chapter == "A query" and step.question)
+    assert set(step.panels[1].y_axis["ticktext"]) == {"?"}
+
+
 def test_the_five_by_five_example_shows_exactly_its_sequence_of_matrices():
     walkthrough, shown = lso_viz.lesson("single-linkage"), []
     for step in (step for step in walkthrough.steps if step.chapter == "Merge"):
@@ -69,18 +99,23 @@ def test_the_five_by_five_example_shows_exactly_its_sequence_of_matrices():
 
 
 def test_the_sketch_has_exact_tree_edges_and_discs_that_touch_in_order():
-    views = Views(scene("single-linkage").run())
-    assert views.has_discs
-    np.testing.assert_allclose(lso_viz.single_linkage(views.at), views.linkage)
-    assert np.ptp(views.plane.x_range) / np.ptp(views.plane.y_range) == pytest.approx(
-        np.divide(*views.plane.plot_area[2:])
-    )
+    found = Clustering(scene("single-linkage").run())
+    assert found.has_discs
+    np.testing.assert_allclose(lso_viz.single_linkage(found.at), found.linkage)
+
+
+@pytest.mark.parametrize("preset", ["matrix", "eight"])
+def test_a_matrix_shares_the_stage_with_one_plane_of_equal_scales_and_a_strip(preset):
+    plane, matrix, strip = Views(Clustering(scene("single-linkage", preset).run()), with_matrix=True).panels
+    assert np.ptp(plane.x_range) / np.ptp(plane.y_range) == pytest.approx(np.divide(*plane.plot_area[2:]))
+    assert strip.is_strip
+    assert plane.height + strip.height == matrix.height + strip.height == STAGE_HEIGHT
 
 
 def test_a_matrix_that_no_discs_can_show_gets_none():
     star = np.pad(2 - 2 * np.eye(8), (1, 0), constant_values=1)
     star[0, 0] = 0
-    assert not Views(scene("single-linkage", DistanceTable(star)).run()).has_discs
+    assert not Clustering(scene("single-linkage", DistanceTable(star)).run()).has_discs
 
 
 def test_an_edited_entry_changes_the_barcode():
@@ -118,9 +153,17 @@ def test_a_tree_that_is_not_the_shortest_turns_the_check_red(monkeypatch):
 
 
 def test_merges_at_the_wrong_distance_turn_the_check_red(monkeypatch):
-    merges_along = linkage_views.merges_along
-    monkeypatch.setattr(linkage_views, "merges_along", lambda tree: merges_along(tree) * [1, 1, 0.5, 1])
+    merges_along = clustering.merges_along
+    monkeypatch.setattr(clustering, "merges_along", lambda tree: merges_along(tree) * [1, 1, 0.5, 1])
     assert not lso_viz.lesson("single-linkage").check.passed
+
+
+def test_a_merged_row_with_the_wrong_entries_turns_the_check_red(monkeypatch):
+    matrices = clustering.shrinking_matrices
+    monkeypatch.setattr(
+        clustering, "shrinking_matrices", lambda matrix, linkage: matrices(matrix + (matrix == 20), linkage)
+    )
+    assert "wrong entries" in lso_viz.lesson("single-linkage").check.measured
 
 
 def test_on_the_digits_pca_keeps_more_neighbors_and_the_lemma_is_silent():
@@ -145,6 +188,7 @@ def test_the_lemma_speaks_in_4096_dimensions_and_pca_crushes_twins():
     ("name", "bug"),
     [
         ("pca", lambda found: replace(found, matrix=1.05 * found.matrix)),
+        ("pca", lambda found: replace(found, matrix=np.roll(found.matrix, -1, axis=0))),
         ("random_projection", lambda found: replace(found, matrix=found.matrix / 4)),
         ("nearest_neighbors", lambda found: (found[0], found[1][:, ::-1])),
         ("distortion", lambda found: found**0.5),
@@ -153,6 +197,14 @@ def test_the_lemma_speaks_in_4096_dimensions_and_pca_crushes_twins():
 def test_a_bug_in_a_map_or_the_scan_turns_the_check_red(monkeypatch, name, bug):
     monkeypatch.setattr(study, name, lambda *given: bug(getattr(lso_viz, name)(*given)))
     assert not lso_viz.lesson("dimension-reduction").check.passed
+
+
+@pytest.mark.parametrize("unscaled", [False, True])
+def test_the_python_prints_the_ratios_that_the_check_shows(unscaled, capsys):
+    walkthrough = lso_viz.lesson("dimension-reduction", unscaled=unscaled)
+    exec(walkthrough.code, {})
+    *_, low, _, high = capsys.readouterr().out.split()
+    assert walkthrough.check.measured == f"ratios {float(low):.2g} to {float(high):.2f}"
 
 
 def test_an_image_is_drawn_top_row_first_with_more_coats_on_darker_pixels():

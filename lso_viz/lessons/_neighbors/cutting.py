@@ -8,7 +8,7 @@ from lso_viz.core.cells import Cube
 from lso_viz.core.inputs import Floats, lengths
 from lso_viz.core.neighbors.bisectors import Cut, cut_cell
 from lso_viz.data.tables import PointTable
-from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FIRST, INK, SECOND, STRUCTURE, wash
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FIRST, INK, RESULT, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import data_points, in_view, plane, role_mark, squares
 from lso_viz.figures.ranking import Ranking
@@ -23,12 +23,13 @@ MOST_SINGLE_CUTS = 16
 MOST_SITES_UNZOOMED = 60
 
 
-def ranking_from(run: Run, place: Floats, name: str, skip: int = 0, least: float = 0) -> Ranking:
-    """The sites by their distance from a place, less the `skip` nearest."""
+def ranking_from(run: Run, place: Floats, name: str, skip: int = 0, least: float = 0, secret: bool = False) -> Ranking:
+    """The sites by their distance from a place, less the `skip` nearest. A `secret` one does not name them."""
     distances = lengths(run.points - place)
     rows = np.argsort(distances, kind="stable")[skip:]
     unit = run.table.unit if isinstance(run.table, PointTable) else ""
-    return Ranking(f"The sites nearest to {name}", rows, distances[rows], run.names, unit, CHART_WIDTH, least)
+    names = ["?"] * len(rows) if secret else run.names
+    return Ranking(f"The sites nearest to {name}", rows, distances[rows], names, unit, CHART_WIDTH, least)
 
 
 def stage_around(
@@ -70,6 +71,9 @@ class Cutting:
         cell = self.cell if corners is None else corners
         return panel.polygons([cell], wash(FIRST, 0.18), FIRST, 2.5).raised(11).named("the cell of p")
 
+    def cutter_bars(self) -> Layer:
+        return self.ranking.bars(self.cutters, FIRST).named("sites that have cut")
+
     def open(self) -> None:
         run, board = self.run, self.board
         place = run.root.low + run.root.side * np.array([0.27, 0.78])
@@ -80,8 +84,10 @@ class Cutting:
             "offices. From any place we want the nearest one. Must we measure the distance to every site, every "
             "time? Or can we draw all the answers on the map, once?",
             self.whole.segments(place, run.points[:: len(run.points) // 200 + 1], FAINT, 1.5),
-            self.whole.dots(place, SECOND, 15, "diamond").raised().named("a place"),
+            role_mark(self.whole, place, "q", 17).named("a place"),
+            self.whole.segments(place, run.points[scan.rows[0]], RESULT, 3).raised().named("to its nearest site"),
             scan.bars(),
+            scan.bars(scan.rows[0], RESULT),
         )
         board.chapter("One cell")
         radius = max(2.2 * self.reach, 1.1 * self.ranking.distances.max(initial=0))
@@ -105,31 +111,31 @@ class Cutting:
             name, cuts = listed(run.names, [cut.other]), cut.other in self.cutters
             if done >= 2 and not asked and not cuts:
                 asked = self.ask_who_cuts(done)
-            told = f"Next is {name}, {run.length(self.distances[cut.other])} from p. "
+            told = f"Next is p′ = {name}, at distance {run.length(self.distances[cut.other])}. "
             if not done:
                 told = (
-                    f"The nearest site is q = {name}. The places equally far from p and q form a line, their "
-                    "bisector. All that lies beyond it is nearer to q, so it is cut off."
+                    f"The nearest other site is p′ = {name}. The places equally far from p and p′ form a line, their "
+                    "bisector. All that lies beyond it is nearer to p′, so it is cut off."
                 )
             elif cuts:
-                told += f"Its bisector crosses the cell, and the piece nearer to {name} is cut off."
+                told += "Its bisector crosses the cell, and the piece nearer to p′ is cut off."
             else:
                 told += "Its bisector cuts off nothing: all that it could claim has gone to other sites already."
             earlier = [each.other for each in self.cuts[:done] if each.other in self.cutters]
-            q = run.points[[cut.other]]
+            rival = run.points[[cut.other]]
             layers = [
                 self.bisector(cut.other),
-                self.panel.segments(run.points[self.p], q, STRUCTURE, 1.5, "dot").raised(4),
+                self.panel.segments(run.points[self.p], rival, STRUCTURE, 1.5, "dot").raised(4),
                 self.panel.polygons([cut.removed] * cuts, wash(CHANGE, 0.25), CHANGE, 0).named("cut off"),
-                role_mark(self.panel, q[in_view(self.panel, q)], "q"),
+                self.panel.dots(rival[in_view(self.panel, rival)], CHANGE, 16).raised(2).named("p′"),
                 self.ranking.bars(earlier, FIRST).named("sites that have cut"),
-                self.ranking.bars(cut.other, SECOND),
+                self.ranking.bars(cut.other, CHANGE),
             ]
             self.step(told, cut.cell, layers, line=4)
         if (rest := self.tried - len(self.cuts)) > 0:
             late = len(set(self.cutters) - {cut.other for cut in self.cuts})
-            told = f"This step tries {counted(rest, 'more site')} in the same way. Of those, {late:,} cut the cell."
-            self.step(told, self.cell, [self.ranking.bars(self.cutters, FIRST).named("sites that have cut")], line=4)
+            told = f"This step tries {counted(rest, 'more site')} in the same way, with {counted(late, 'cut')}."
+            self.step(told, self.cell, [self.cutter_bars()], line=4)
         self.stop()
 
     def ask_who_cuts(self, done: int) -> bool:
@@ -137,10 +143,10 @@ class Cutting:
         later = [int(row) for row in self.others[done : len(self.cuts)] if row in self.cutters]
         if later:
             reason = (
-                f"{listed(self.run.names, later)} will. {listed(self.run.names, [self.cuts[done].other])} is nearer, "
-                "but hides behind an earlier site."
+                f"{listed(self.run.names, later)} will. {listed(self.run.names, [self.cuts[done].other])} is no "
+                "farther, but earlier sites have taken all that it could claim."
             )
-            self.board.ask(Question("Click a site whose bisector is still to cut the cell.", later, reason, "point"))
+            self.board.ask(Question("Click a site whose bisector will still cut the cell.", later, reason, "point"))
         return bool(later)
 
     def bisector(self, other: int) -> Layer:
@@ -169,7 +175,7 @@ class Cutting:
         layers = [
             self.panel.segments(p, farthest, BOUND, 3).raised(5).named("reach"),
             self.panel.discs(p, 2 * self.reach, None, BOUND, 2.5, "dash", corners=96).named("twice the reach"),
-            self.ranking.bars(self.cutters, FIRST).named("sites that have cut"),
+            self.cutter_bars(),
             self.ranking.limit(2 * self.reach),
         ]
         self.step(told, self.cell, layers, line=3)

@@ -7,10 +7,11 @@ from lso_viz.core.inputs import Floats, Ints
 from lso_viz.figures.cards import Cards, card_table
 from lso_viz.figures.chart import axis, chart
 from lso_viz.figures.images import image_frames
-from lso_viz.figures.palette import BOUND, CHANGE, FIRST, INK, RESULT, STRUCTURE, wash
+from lso_viz.figures.palette import BOUND, CHANGE, INK, RESULT, SECOND, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import dot_size, plane, rings, role_mark, view_around
 from lso_viz.lessons._neighbors.study import PCA, Reduction, Study, spread_rows
+from lso_viz.story.words import counted, number
 
 LEFT, RIGHT = 520, 464
 MOST_MAPPED = 600
@@ -38,18 +39,18 @@ class Shelves:
     def exact(self) -> list[Layer]:
         study = self.study
         rows = np.append(study.queries[0], study.neighbors[0])
-        at, words = self._row(0, f"Query, and its true neighbors in all {study.dimension:,} dimensions", rows)
+        at, words = self._row(0, f"Query, and its true neighbors in {counted(study.dimension, 'dimension')}", rows)
         return [
             *words,
             *self.cards.of_rows(self.panel, rows, at, self.side),
-            self._outline(at[:1], FIRST).named("query"),
+            self._outline(at[:1], SECOND).named("query"),
             self._outline(at[1:], RESULT).named("true neighbor"),
         ]
 
     def reduced(self, reduction: Reduction) -> list[Layer]:
         if reduction not in self._drawn:
             rows, kept = reduction.neighbors[0], reduction.kept[0]
-            title = f"{reduction.kind} to m = {reduction.m:,}: {kept.sum()} of {len(kept)} survive"
+            title = f"{reduction.kind} to m = {reduction.m:,}: {kept.sum()} of {len(kept)} found"
             at, words = self._row(1 if reduction.kind == PCA else 2, title, rows)
             self._drawn[reduction] = [
                 *words,
@@ -84,8 +85,20 @@ def flat_map(reduction: Reduction, cards: Cards) -> tuple[Panel, list[Layer]]:
         *cards.of_rows(panel, rows[shown], at[rows[shown]], side),
         panel.dots(at[neighbors], RESULT, 7, edge_width=0).linked("point", neighbors).raised(8),
         rings(panel, at[neighbors], RESULT, 18).raised(6),
-        role_mark(panel, at[query], "p").linked("point", query).raised(8).named("query"),
+        role_mark(panel, at[query], "q").linked("point", query).raised(8).named("query"),
     ]
+
+
+def pair_cards(reduction: Reduction, cards: Cards, pair: Ints, title: str) -> tuple[Panel, list[Layer]]:
+    """Two points, and what a map does to their distance."""
+    panel, (before, after) = card_table(title, LEFT), reduction.lengths_of(pair)
+    footer = f"distance {number(before)} before, {number(before * round(after / before, 9))} after"
+    return panel, cards.side_by_side(panel, cards.points[pair], [cards.names[row] for row in pair], footer)
+
+
+def ratio_ring(panel: Panel, ratio: float, color: str = CHANGE) -> Layer:
+    """Marks one pair on a `ratio_chart`."""
+    return rings(panel, (ratio, panel.y_range[1] / 40), color).named("this pair")
 
 
 def ratio_chart(reduction: Reduction, band: tuple[float, float] | None = None) -> tuple[Panel, list[Layer]]:
@@ -107,7 +120,7 @@ def ratio_chart(reduction: Reduction, band: tuple[float, float] | None = None) -
     ]
     if band:
         layers += [
-            panel.boxes((band[0], 0), (band[1], top), wash(BOUND, 0.1), BOUND, 1).named("band"),
+            panel.boxes((band[0], 0), (band[1], top), wash(BOUND, 0.1), BOUND, 1).named("the band"),
             panel.path(np.column_stack([(edges[:-1] + edges[1:]) / 2, expected]), BOUND, 2.5, "dash").named("theory"),
         ]
     return panel, layers

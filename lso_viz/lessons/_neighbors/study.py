@@ -1,5 +1,6 @@
 """What PCA and a random map do to the dimension-reduction lesson's points."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from lso_viz.core.inputs import Floats, InputError, Ints
 from lso_viz.core.neighbors import Projection, distortion, nearest_neighbors, pca, random_projection
 from lso_viz.core.neighbors.projections import pair_at
 from lso_viz.story.lesson import Run
+from lso_viz.story.words import counted
 
 MOST_MEASURED, MOST_QUERIES = 150, 50
 MOST_COORDINATES = 2_000_000
@@ -50,6 +52,11 @@ class Reduction:
     def ratios(self) -> Floats:
         return distortion(self.study.points[self.study.measured], self.projection)
 
+    def lengths_of(self, pair: Ints) -> tuple[float, float]:
+        """The distance between two rows before the map and after it, without the library's `distortion`."""
+        offset = np.subtract(*self.study.points[pair])
+        return math.hypot(*offset), math.hypot(*self.projection.matrix @ offset)
+
 
 class Study:
     """Neighbors are measured for some queries, the reader's first; ratios, for all pairs of some distinct points."""
@@ -90,6 +97,11 @@ class Study:
                     projection = Projection(projection.matrix * m**0.5, projection.center)
             self._reductions[kind, m] = Reduction(self, kind, projection)
         return self._reductions[kind, m]
+
+    @property
+    def measured_pairs(self) -> str:
+        pairs = counted(math.comb(len(self.measured), 2), "pair")
+        return pairs + f" among {len(self.measured)} of the points" * (len(self.measured) < self.count)
 
     def pair(self, position: int) -> Ints:
         """The rows of the pair at a position in the ratios."""
