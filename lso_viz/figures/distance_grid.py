@@ -17,7 +17,7 @@ WIDTH = 420
 
 def grid_panel(title: str, height: int) -> Panel:
     """A panel for `DistanceGrid`, with y running down. It is wider than high, as numbers are."""
-    return Panel(title, WIDTH, height, (-0.01, 1.01), (1.01, -0.01))
+    return Panel(title, WIDTH, height, (-0.01, 1.01), (1.01, -0.01), (0, 0, 0, 8))
 
 
 class DistanceGrid:

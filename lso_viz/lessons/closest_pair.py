@@ -5,20 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lso_viz.core.applications import bichromatic_pair, closest_pair
 from lso_viz.core.applications.graphs import successors
 from lso_viz.core.applications.pairs import NO_PAIR, Pair, distances
 from lso_viz.core.inputs import Flags, Ints
 from lso_viz.core.orderings import OrderingFamily, proven_eps
-from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, RESULT
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, RESULT
 from lso_viz.figures.panel import Layer
-from lso_viz.figures.plane import crosses, plane, squares
+from lso_viz.figures.plane import data_points, plane
 from lso_viz.figures.shelf import Row, Shelf
 from lso_viz.lessons._applications.batches import batch_name, batches, ordering_title
-from lso_viz.lessons._applications.colors import colored_points, pair_marks, red_points, text_colors
+from lso_viz.lessons._applications.colors import colored_points, pair_marks, pair_words, red_points, text_colors
 from lso_viz.lessons._applications.experiments import count_comparisons
 from lso_viz.lessons._applications.extra_point import spot_in_root, with_point
-from lso_viz.lessons._applications.marks import lasso, links, ordering_curve, ordering_walls, outline
+from lso_viz.lessons._applications.marks import all_pairs, lasso, links, missed, ordering_curve, ordering_walls, outline
 from lso_viz.lessons._applications.oracles import exact_pair
+from lso_viz.lessons._applications.proof import ZOOM_TITLE, given_all_shifts, show_subcells
 from lso_viz.lessons._applications.ratios import ROUNDING, ratio, times
 from lso_viz.lessons._applications.updates import GRID, Updates, open_spot
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, example
@@ -30,9 +32,7 @@ from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import Choice, Pick, Place
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
-from lso_viz.story.words import counted, listed, number
-
-MOST_POINTS_ALL_JOINED = 30
+from lso_viz.story.words import counted, listed
 
 
 def pseudocode(pairs: str) -> tuple[str, ...]:
@@ -90,27 +90,23 @@ class Story:
         self.shelf = Shelf("The orderings", rows, run.names, text_colors(self.red))
 
     def said(self, pair: Pair) -> str:
-        return f"{listed(self.run.names, pair[:2])}, {self.run.length(pair.distance)} apart"
+        return pair_words(self.run, pair)
 
     def marked(self, pair: Pair, color: str, words: str) -> list[Layer]:
-        points = self.run.points
-        return [
-            links(self.plane, points, pair[:2], color),
-            pair_marks(self.plane, points, pair, self.red, color).named(words),
-        ]
+        return pair_marks(self.plane, self.run.points, pair, self.red, color, words)
 
     def open(self) -> None:
         run, board, red, count = self.run, self.board, self.red, len(self.run.points)
         board.stage(self.plane, self.shelf.panel)
         board.keep(outline(self.plane, run), self.shelf.frame())
         board.keep(colored_points(self.plane, run.points, run.names, red, [self.p, self.q, *self.best[:2]]))
-        everyone = np.column_stack(np.triu_indices(count if count <= MOST_POINTS_ALL_JOINED else 0, 1))
+        everyone = all_pairs(count)
         everyone = everyone if red is None else everyone[red[everyone[:, 0]] != red[everyone[:, 1]]]
         question = f"Which two of these {count:,} points" if red is None else "Which red point and which blue point"
         pairs = math.comb(count, 2) if red is None else int(red.sum() * (~red).sum())
         board.step(
             f"{question} are closest? Trying everything takes {counted(pairs, self.kind)}. On a line we would sort, "
-            f"and compare neighbors only. Can a few orderings do that for the plane? {self.color_note}",
+            f"and compare neighbors only. Can a few orderings do that for the plane? {self.color_note}".strip(),
             links(self.plane, run.points, everyone, FAINT, 1).named(f"every {self.kind}"),
         )
 
@@ -133,15 +129,11 @@ class Story:
                 verdict = f"That beats {run.length(best.distance)}." if row else "That is the best so far."
                 best, holder = pair, row
             elif is_again:
-                verdict = "We have that pair already: orderings often agree on close points."
+                verdict = "We have that pair already." + " Orderings often agree on close points." * (row == holder + 1)
             else:
                 verdict = f"That does not beat {self.said(best)}."
-            shift = family.ordering(k).shift
-            moved = row > 0 and shift != family.ordering(self.scans[row - 1].k).shift
             board.step(
-                f"{batch_name(batch)}{', with the boundaries shifted' * moved}: of the {self.kind}s that are "
-                f"consecutive, "
-                f"the shortest is {self.said(pair)}. {verdict}",
+                f"{batch_name(family, batch)}: the shortest consecutive {self.kind} is {self.said(pair)}. {verdict}",
                 ordering_walls(self.plane, family, k),
                 ordering_curve(self.plane, run.points, order),
                 [shelf.entries(row + 1), shelf.remarks(row + 1), shelf.tint([row])],
@@ -153,13 +145,13 @@ class Story:
             if row == self.winner:
                 board.cover(self.plane)
         board.keep(shelf.entries(), shelf.remarks(), shelf.tint([self.winner], RESULT))
-        missed = ratio(best.distance, self.least) > ROUNDING
+        is_missed = ratio(best.distance, self.least) > ROUNDING
         board.step(
             f"The answer is {self.said(best)}, after {family.size:,} × {len(run.points) - 1:,} consecutive pairs. "
             + (
                 f"The true closest {self.kind} is nearer: no ordering had it side by side."
-                if missed
-                else "It is right."
+                if is_missed
+                else f"No {self.kind} is closer."
             )
             + " What does the theorem promise?",
             self.marked(best, RESULT, "the answer"),
@@ -169,9 +161,7 @@ class Story:
     def ask_about_the_first(self) -> None:
         first, pair = self.scans[0], listed(self.run.names, (self.p, self.q))
         between = int(np.ptp(np.argsort(first.order)[[self.p, self.q]])) - 1
-        reason = (
-            f"{counted(between, 'point comes', 'points come')} between them. A boundary parts even the closest points."
-        )
+        reason = f"{counted(between, 'point comes', 'points come')} between them: a boundary can part close points."
         self.board.ask(
             Question.choose(
                 f"The closest {self.kind} is {pair}. Are they consecutive in ordering {first.k}?",
@@ -184,37 +174,24 @@ class Story:
 
     def prove(self) -> None:
         run, board = self.run, self.board
-        view = PairView(run, self.family, self.p, self.q, "Their common cell, enlarged")
-        board.chapter("Why it works")
-        board.stage(view.plane, view.zoom, view.strip.panel)
-        if self.red is None:
-            board.keep(view.points())
-        else:
-            names = [{self.p: f"p = {name}", self.q: f"q = {name}"}.get(r, name) for r, name in enumerate(run.names)]
-            board.keep(colored_points(panel, run.points, names, self.red, view.pair) for panel in view.panels)
-        board.keep(
-            view.filled(view.strip, view.order), view.fine_grid(FAINT), view.subcells(), view.subcell_intervals()
-        )
-        board.keep(squares(panel, view.cell.low, view.cell.side, width=2) for panel in view.panels)
-        local = view.diagonal / self.least
-        board.step(
-            f"Call the true closest {self.kind} p and q. One ordering visits their two subcells one after the other. "
-            f"A subcell's diagonal is {number(local)} times {PQ} here, and "
-            + (
-                f"never more than the locality ε = {number(self.eps)} times."
-                if self.family.shifted.count > 1
-                else "with no shifts nothing limits that."
-            ),
-        )
+        view = PairView(run, self.family, self.p, self.q, ZOOM_TITLE)
+        names = [{self.p: f"p = {name}", self.q: f"q = {name}"}.get(r, name) for r, name in enumerate(run.names)]
+        points = [
+            data_points(panel, run.points, run.names, chosen=view.pair)
+            if self.red is None
+            else colored_points(panel, run.points, names, self.red, view.pair)
+            for panel in view.panels
+        ]
+        show_subcells(board, view, f"Call the true closest {self.kind} p and q.", points)
         first, last = np.sort(view.ends(view.order))
         way = view.order[first : last + 1]
         way = way if way[0] == self.p else way[::-1]
         if self.red is None:
             there = f"{listed(run.names, view.between, 3)} did get in" if len(way) > 2 else "nothing is between them"
             board.step(
-                "A point between p and q would share a subcell with one of them, so"
-                f"{', given all shifts,' * (self.family.shifted.count == 1)} some consecutive pair would be "
-                f"within ε{PQ}. Once ε < 1 that beats the closest pair, which is impossible. Here {there}.",
+                f"A point between p and q in this ordering shares a subcell with one of them. Then "
+                f"{given_all_shifts(view)}some consecutive pair is within ε{PQ}. Once ε < 1 that would beat the "
+                f"closest pair, so no such point exists. Here {there}.",
                 [view.zoom.path(run.points[way], RESULT, 4).raised(6).named("from p to q in this ordering")],
                 view.span(view.strip, view.order),
             )
@@ -228,61 +205,84 @@ class Story:
         ]
         board.step(
             f"From blue p to red q the color must change: here at {listed(run.names, (a, b))}. Each is in a subcell, "
-            f"so{', given all shifts,' * (self.family.shifted.count == 1)} within ε{PQ} of p or q. "
+            f"so {given_all_shifts(view)}within ε{PQ} of p or q. "
             f"By the triangle inequality they are at most (1\u00a0+\u00a02ε){PQ} apart. "
             f"Here {legs[0]} ≤ {' + '.join(legs[1:])}.",
             links(view.zoom, run.points, [(a, self.p), (self.p, self.q), (self.q, b)], BOUND, 3, "dash")
             .raised(12)
-            .named("the way round by p and q"),
+            .named("the way around by p and q"),
             links(view.zoom, run.points, (a, b), RESULT).raised(11).named("consecutive, red and blue"),
             view.strip.spans(place, place + 2, None, RESULT, 4, 0.1).raised(5),
         )
 
-    def update(self, new: tuple[float, float] | None, delete: int | None) -> bool:
-        """Tells the insertion and the deletion, and says whether the answers after them hold."""
+    def update(self, new: tuple[float, float] | None, delete: int | None) -> Updates:
         run, board = self.run, self.board
         spot = spot_in_root(run, new, open_spot(run))
         gone = int(self.p if delete is None else delete)
         red = None if self.red is None else np.append(self.red, True)
-        updates = Updates(with_point(run, spot), red, gone)
+        updates = Updates(with_point(run, spot), red, gone, no_shifts=self.family.shifted.count == 1)
         board.chosen = {"new": tuple(spot.tolist()), "delete": gone}
         board.names |= {"point": updates.run.names, "new": ["The new point"]}
         updates.tell(board, self.plane)
-        bound, everyone = 1 if red is None else 1 + 2 * proven_eps(GRID, 2), np.arange(len(updates.run.points))
-        for state, rows in (updates.inserted, everyone), (updates.deleted, np.delete(everyone, gone)):
-            colors = None if red is None else red[rows]
-            if colors is not None and colors.all() == colors.any():
-                continue
-            least = exact_pair(updates.run.points[rows], colors)[2]
-            if state.pair is None or not 1 / ROUNDING <= ratio(state.pair.distance, least) <= bound * ROUNDING:
-                return False
-        return True
+        return updates
 
-    def check(self, updates_hold: bool) -> None:
+    def library_agrees(self) -> bool:
+        """Whether the functions that the lesson's Python calls give what is on screen."""
+        points, red = self.run.points, self.red
+        if red is None:
+            return math.isclose(closest_pair(points).distance, self.least)
+        found = bichromatic_pair(points[red], points[~red], grid=self.family.grid, bounds=self.run.root)
+        # Coinciding points stand in the order of their rows, which the colors have changed.
+        is_comparable = self.family.shifted.count > 1 and self.least > 0
+        return not is_comparable or math.isclose(found.distance, self.best.distance)
+
+    def check(self, updates: Updates) -> None:
         run, found = self.run, ratio(self.best.distance, self.least)
         bound = max(1, self.eps) if self.red is None else 1 + 2 * self.eps
         formula = "1 + 2ε = " if self.red is not None else "ε = " * (self.eps > 1)
         passed = 1 / ROUNDING <= found <= bound * ROUNDING
-        truth = Pair(self.p, self.q, self.least)
+        faults = [f"{times(worst)} after an update" for worst in updates.broken_promises()[:1]]
+        faults += ["the library differs"] * (not self.library_agrees())
         self.board.stage(self.plane, self.shelf.panel)
         self.board.check(
             Check(
                 f"The scan's {self.kind} is nearly the closest, also after updates.",
                 f"≤ {times(bound)} the least distance",
-                times(found) + (" the least distance" if updates_hold else ", but an update went wrong"),
-                passed and updates_hold,
+                ", ".join([times(found) + " the least distance" * (not faults), *faults]),
+                passed and not faults,
             ),
-            f"Checked without orderings, the closest {self.kind} is {self.said(truth)}. The scan's is {times(found)} "
-            f"that, and the bound at g = {self.family.grid} is {formula}{times(bound)}. "
-            + ("" if passed else "It is broken: every ordering in use has a boundary between those two. ")
-            + "Exactness is proven from g = 16 on, where ε < 1." * (self.red is None and passed),
+            f"Checked without orderings, the closest {self.kind} is {self.said(Pair(self.p, self.q, self.least))}. "
+            f"The scan's is {times(found)} that, and the bound at g = {self.family.grid} is {formula}{times(bound)}."
+            + " It is broken: every ordering in use has a boundary between those two." * (not passed)
+            + " Exactness is proven from g = 16 on, where ε < 1." * (self.red is None and passed),
             self.marked(self.best, RESULT, "the answer"),
             lasso(self.plane, run.points[[self.p, self.q]]).named(f"the closest {self.kind}"),
-            guilty=[
-                crosses(self.plane, run.points[[self.p, self.q]]).named("missed"),
-                links(self.plane, run.points, truth[:2], FAULT, 3),
-            ],
+            guilty=[] if passed else missed(self.plane, run.points, (self.p, self.q)),
         )
+
+    def code(self, updates: Updates) -> str:
+        family, red, new = self.family, self.red, self.board.chosen["new"]
+        grid, no_shifts = family.grid, family.shifted.count == 1
+        shifts = ", shifts=1" * no_shifts
+        lines = [
+            f"pairs = lso_viz.OrderingFamily(points, grid={grid}, bounds=bounds{shifts}).adjacent_pairs()",
+            'print("scan:", np.linalg.norm(points[pairs[:, 0]] - points[pairs[:, 1]], axis=1).min())',
+            *["# From here on, with all shifts:"] * no_shifts,
+        ]
+        if red is None:
+            lines += ['print("exact:", lso_viz.closest_pair(points))', "closest = lso_viz.DynamicClosestPair(points)"]
+        else:
+            lines[1:1] = [
+                f'is_red = np.array([color == "r" for color in "{"".join(np.where(red, "r", "b"))}"])',
+                "pairs = pairs[is_red[pairs[:, 0]] != is_red[pairs[:, 1]]]",
+            ]
+            lines += [
+                "red, blue = points[is_red], points[~is_red]",
+                f"print(lso_viz.bichromatic_pair(red, blue, grid={grid}, bounds=bounds))",
+                f"closest = lso_viz.DynamicBichromaticPair(red, blue, grid={GRID}, bounds=bounds)",
+            ]
+        lines += [f"closest.insert({new})" if red is None else f'closest.insert({new}, "red")']
+        return "\n".join([*lines, f"closest.delete({updates.gone_id})", 'print("after the updates:", closest.pair)'])
 
 
 def build(
@@ -293,28 +293,10 @@ def build(
     story.scan()
     if story.least > 0:
         story.prove()
-    story.check(story.update(new, delete))
+    updates = story.update(new, delete)
+    story.check(updates)
     best, size = story.best, story.family.size
     story.board.results["pair"] = {"point": [run.names[best.i], run.names[best.j]], "distance": [best.distance] * 2}
-    if story.red is None:
-        code = f"""
-pairs = lso_viz.OrderingFamily(points, grid={grid}, bounds=bounds{", shifts=1" * no_shifts}).adjacent_pairs()
-print("scan:", np.linalg.norm(points[pairs[:, 0]] - points[pairs[:, 1]], axis=1).min())
-print("exact:", lso_viz.closest_pair(points))
-closest = lso_viz.DynamicClosestPair(points)
-closest.insert({story.board.chosen["new"]})
-closest.delete({story.board.chosen["delete"]})
-print("after the updates:", closest.pair)
-"""
-    else:
-        code = f"""
-is_red = np.array([color == "r" for color in "{"".join("r" if is_red else "b" for is_red in story.red)}"])
-red, blue = points[is_red], points[~is_red]
-print(lso_viz.bichromatic_pair(red, blue, grid={grid}, bounds=bounds)){"  # with all shifts" * no_shifts}
-closest = lso_viz.DynamicBichromaticPair(red, blue, grid={GRID}, bounds=bounds)
-closest.insert({story.board.chosen["new"]}, "red")
-print("after the insertion:", closest.pair)
-"""
     return story.board.finish(
         f"Orderings turn a search in the plane into scans along lines. These {size:,} cost {size:,} × (n − 1) "
         f"distances, fewer than all pairs from n = {2 * size + 1:,} on. "
@@ -325,7 +307,7 @@ print("after the insertion:", closest.pair)
             "update, and O(n log(1/ε) / εᵈ) space."
         ),
         story.marked(best, RESULT, "the answer"),
-        code=code,
+        code=story.code(updates),
     )
 
 

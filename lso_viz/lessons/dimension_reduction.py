@@ -295,10 +295,12 @@ LESSON = Lesson(
     number=11,
     title="Dimension reduction",
     summary="Shorten handwritten digits by PCA and at random, and see which distances and neighbors survive.",
-    statement=r"For any $n$ points, $0 < \varepsilon < 1$ and $m \ge 4 \ln n / (\varepsilon^2/2 - \varepsilon^3/3)$, "
+    statement=r"For any $n$ points, $0 < \varepsilon < 1$ and "
+    r"$m \ge 4\,\ln\,n / (\varepsilon^2/2 - \varepsilon^3/3)$, "
     r"some linear map to $m$ dimensions keeps all their squared distances within $1 \pm \varepsilon$. A random map "
     r"does so with probability at least $1/n$.",
-    paper="Johnson and Lindenstrauss, Extensions of Lipschitz Mappings into a Hilbert Space, 1984. This bound: Dasgupta and Gupta, 2003.",
+    paper="Johnson and Lindenstrauss, Extensions of Lipschitz Mappings into a Hilbert Space, 1984. "
+    "This bound: Dasgupta and Gupta, 2003.",
     build=build,
     presets=[
         Preset("digits", "1,797 handwritten digits", digits, {"query": 45}),

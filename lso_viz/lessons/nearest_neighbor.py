@@ -8,15 +8,16 @@ import numpy as np
 from lso_viz.core.applications import NeighborIndex
 from lso_viz.core.inputs import Ints, lengths
 from lso_viz.core.orderings import OrderingFamily, proven_eps
-from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, INK, RESULT, SECOND, wash
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, INK, RESULT, SECOND, wash
 from lso_viz.figures.panel import Layer, Panel
-from lso_viz.figures.plane import crosses, in_view, plane, point_labels, role_mark, squares
+from lso_viz.figures.plane import in_view, plane, point_labels, role_mark
 from lso_viz.figures.shelf import Row, Shelf
 from lso_viz.lessons._applications.batches import batch_name, batches, ordering_title
 from lso_viz.lessons._applications.colors import colored_points
 from lso_viz.lessons._applications.experiments import query_everywhere
 from lso_viz.lessons._applications.extra_point import spot_in_root, with_point
-from lso_viz.lessons._applications.marks import links, lit, ordering_curve, ordering_walls, outline
+from lso_viz.lessons._applications.marks import links, lit, missed, ordering_curve, ordering_walls, outline
+from lso_viz.lessons._applications.proof import ZOOM_TITLE, given_all_shifts, show_subcells
 from lso_viz.lessons._applications.ratios import ROUNDING, ratio, times
 from lso_viz.lessons._examples import CITIES, LATTICE, example
 from lso_viz.lessons._orderings.pair_view import PairView
@@ -27,7 +28,7 @@ from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import Place
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
-from lso_viz.story.words import counted, listed, number
+from lso_viz.story.words import counted, listed
 
 PSEUDOCODE = (
     "beforehand: sort by every ordering",
@@ -63,7 +64,8 @@ class Story:
         self.board.names["query"] = ["The query"]
         self.family = OrderingFamily(run.points, grid=grid, bounds=run.root, shifts=1 if no_shifts else None)
         self.eps = proven_eps(grid, 2)
-        self.lookups = self.look_up(NeighborIndex(run.points[:-1], grid=grid, bounds=run.root))
+        self.index = NeighborIndex(run.points[:-1], grid=grid, bounds=run.root)
+        self.lookups = self.look_up(self.index)
         self.winner = int(np.argmin([self.away[lookup.closest] for lookup in self.lookups]))
         self.best = self.lookups[self.winner].closest
         self.plane = plane(run.root)
@@ -114,9 +116,9 @@ class Story:
         board.stage(self.plane, self.shelf.panel)
         board.keep(outline(self.plane, run), self.points(self.plane, run.names), self.shelf.frame())
         board.step(
-            f"Which point is nearest to the query q? Measuring takes {counted(self.q, 'distance')}, for every query "
-            "anew. On a line, a binary search in the sorted points would leave just two candidates. Can orderings do "
-            "that in the plane?",
+            f"Which point is nearest to the query q? Measuring them all takes {counted(self.q, 'distance')}, for "
+            "every query anew. On a line, a binary search in the sorted points would leave just two candidates. "
+            "Can orderings do that in the plane?",
             links(self.plane, run.points, [(self.q, row) for row in range(self.q) if self.q <= 60], FAINT, 1.5),
         )
 
@@ -132,21 +134,21 @@ class Story:
             ordering_curve(self.plane, run.points, first.order[first.order != self.q]),
             line=1,
         )
-        reason = f"q falls next to {listed(run.names, first.offered)}: the boundaries decide, not the distance."
+        reason = f"q falls next to {listed(run.names, first.offered)}: its cell decides, not its distances."
         board.ask(Question("Click a point that will stand next to q in this ordering.", first.offered, reason, "point"))
         best, holder = first.closest, 0
         for row, (batch, k, order, place, offered, closest) in enumerate(self.lookups):
             if is_better := self.away[closest] < self.away[best] or not row:
-                verdict, best, holder = f"{self.name(closest)} is the best so far.", closest, row
+                verdict = f"{self.name(closest)} is the best so far. Any closer point lies inside the circle."
+                best, holder = closest, row
             else:
                 verdict = f"{self.name(best)}, at {self.far(best)}, stays the best."
-            sides = ["after", "before"][place == 0 :]
+            sides = (["after", "before"] if row else ["after its predecessor", "before its successor"])[place == 0 :]
             where = " and ".join(
                 f"{s} {self.name(r)} ({self.far(r)} away)" for s, r in zip(sides, offered, strict=False)
             )
             board.step(
-                f"{batch_name(batch)}: {'at best, ' * (len(batch) > 1)}q comes {where}. {verdict} "
-                "Any closer point lies inside the circle.",
+                f"{batch_name(family, batch)}: {'at best, ' * (len(batch) > 1)}q comes {where}. {verdict}",
                 ordering_walls(self.plane, family, k),
                 ordering_curve(self.plane, run.points, order),
                 [shelf.entries(row + 1), shelf.remarks(row + 1), shelf.tint([row])],
@@ -168,37 +170,21 @@ class Story:
                 else "The circle is empty, so it is the true nearest neighbor. Drag q around: is that always so?"
             ),
             self.reach(best, "the answer"),
-            lit(self.plane, run.points[self.p], BOUND).named("the nearest") if found > ROUNDING else [],
+            role_mark(self.plane, run.points[self.p], "p").named("the nearest") if found > ROUNDING else [],
             line=6,
         )
 
     def prove(self) -> None:
         run, board, p = self.run, self.board, self.p
-        view = PairView(run, self.family, p, self.q, "Their common cell, enlarged")
+        view = PairView(run, self.family, p, self.q, ZOOM_TITLE)
         names = [f"p = {name}" if row == p and name != "p" else name for row, name in enumerate(run.names)]
-        board.chapter("Why it works")
-        board.stage(view.plane, view.zoom, view.strip.panel)
-        for panel in view.panels:
-            board.keep(self.points(panel, names), role_mark(panel, run.points[p], "p"))
-            board.keep(squares(panel, view.cell.low, view.cell.side, width=2))
-        board.keep(layer.named("") for layer in view.filled(view.strip, view.order))
-        board.keep(outline(view.plane, run), view.fine_grid(FAINT))
-        board.keep(view.subcells(), view.subcell_intervals())
-        board.step(
-            "Call the true nearest neighbor p. One ordering visits the subcells of p and of q one after the other. A "
-            f"subcell's diagonal is {number(view.diagonal / view.distance)} times {PQ} here, and "
-            + (
-                f"never more than the locality ε = {number(self.eps)} times."
-                if self.family.shifted.count > 1
-                else "with no shifts nothing limits that."
-            )
-        )
+        points = [[*self.points(panel, names), role_mark(panel, run.points[p], "p")] for panel in view.panels]
+        show_subcells(board, view, "Call the true nearest neighbor p.", points)
         at_p, at_q = view.ends(view.order)
         beside, place = int(view.order[at_q + np.sign(at_p - at_q)]), at_q - (at_p < at_q)
         board.step(
-            f"So q's neighbor on p's side is in one of those subcells: "
-            f"{'given all shifts, ' * (self.family.shifted.count == 1)}within ε{PQ} of q, or of p. Either way it is at "
-            f"most (1\u00a0+\u00a0ε){PQ} from q. Here it is "
+            f"So the point next to q on p's side is in one of those subcells: {given_all_shifts(view)}within ε{PQ} of "
+            f"q, or of p. Either way it is at most (1\u00a0+\u00a0ε){PQ} from q. Here it is "
             + (
                 "p itself."
                 if beside == p
@@ -213,25 +199,24 @@ class Story:
         run, best, p, bound = self.run, self.best, self.p, 1 + self.eps
         found = ratio(math.dist(run.points[best], self.spot), self.away[p])
         passed = bool(found <= bound * ROUNDING)
+        answered = float(self.index.query(self.spot)[0])
+        is_as_shown = self.family.shifted.count == 1 or math.isclose(answered, self.away[best])
         self.board.stage(self.plane, self.shelf.panel)
         self.board.check(
             Check(
                 "The answer is nearly as close as the nearest point.",
                 f"1 + ε = {times(bound)} as far",
-                f"{times(found)} as far",
-                passed,
+                f"{times(found)} as far" + ", but the index answers otherwise" * (not is_as_shown),
+                passed and is_as_shown,
             ),
-            f"Measuring all {counted(self.q, 'distance')} gives {self.name(p)}, at {self.far(p)}. The answer must lie "
-            f"in the dashed circle, {times(bound)} as far out. {self.name(best)} is {times(found)} as far"
-            + (", so it does." if passed else ", so it does not: every ordering in use has a boundary in the way."),
+            f"Measuring every distance gives {self.name(p)}, at {self.far(p)}. The answer may be "
+            f"1 + ε = {times(bound)} as far, out to the dashed circle. {self.name(best)} is {times(found)} as far"
+            + (", within the bound." if passed else ": every ordering in use has a boundary in the way."),
             self.reach(best, "the answer"),
             self.plane.discs(self.spot, bound * self.away[p], None, BOUND, 2.5, "dash").named(
                 "1 + ε times the nearest"
             ),
-            guilty=[
-                crosses(self.plane, run.points[p]).named("missed"),
-                links(self.plane, run.points, (p, self.q), FAULT, 3),
-            ],
+            guilty=[] if passed else missed(self.plane, run.points, (p, self.q), crossed=1),
         )
 
 
@@ -243,16 +228,22 @@ def build(run: Run, grid: int, query: tuple[float, float] | None, no_shifts: boo
         story.prove()
     story.check()
     story.board.results["neighbor"] = {"point": [run.names[story.best]], "distance": [float(story.away[story.best])]}
+    code = f"""
+index = lso_viz.NeighborIndex(points, grid={grid}, bounds=bounds)
+distance, row = index.query({story.spot.tolist()})
+"""
+    if no_shifts:
+        code = f"""
+query = {story.spot.tolist()}
+pairs = lso_viz.OrderingFamily([*points, query], grid={grid}, bounds=bounds, shifts=1).adjacent_pairs()
+distance, row = min((np.linalg.norm(points[i] - query), i) for i, j in pairs if j == len(points))
+"""
     return story.board.finish(
         f"A query is one binary search per ordering, and at most {2 * story.family.size:,} distances here, "
-        "however many points there are. The price is an answer that may be 1 + ε times as far. The orderings do not "
-        "depend on the data, so points can come and go at the same cost.",
+        "however many points there are. The answer may be 1 + ε times as far. Points can come and go at the same "
+        "cost, and a scan of the orderings finds such a neighbor for every point at once.",
         story.reach(story.best, "the answer"),
-        code=f"""
-index = lso_viz.NeighborIndex(points, grid={grid}, bounds=bounds){"  # with all shifts" * no_shifts}
-distance, row = index.query({story.spot.tolist()})
-print("row", row, "at distance", distance)
-""",
+        code=code + 'print("row", row, "at distance", distance)',
     )
 
 

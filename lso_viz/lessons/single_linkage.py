@@ -82,6 +82,8 @@ class Story:
             options = [str(option) for option in range(max(k - 2, 1), max(k - 2, 1) + 4)]
             board.ask(Question.choose(prompt, options, str(k), "Count the bars that are still going there."))
         sizes = listed([f"{len(rows):,}" for rows in views.clusters(count - k)], range(k), MOST_CLUSTERS)
+        alone = [rows[0] for rows in views.clusters(count - k) if len(rows) == 1]
+        sizes += f" ({listed(run.names, alone)})" * (len(alone) == 1)
         told = (
             f"Cut at any distance from {run.length(low)} {'up' if k == 1 else f'to just under {run.length(high)}'}: "
             f"the line crosses {counted(k, 'bar')}, which means {counted(k, 'cluster')}, of size {sizes}. "
@@ -91,7 +93,7 @@ class Story:
         )
         board.chapter("Clusters")
         board.step(
-            told + "Bars that far outlast the others mark real clusters; short ones, only gaps between neighbors.",
+            told + "Bars that far outlast the rest mark real clusters; short ones are noise.",
             views.links(count - k),
             views.colored(count - k),
             chart.line_at(middle, CHANGE).named("the cut"),
@@ -104,16 +106,21 @@ class Story:
             return
         pair = np.array([(clustering.distances - clustering.merged_at).argmax()])
         direct, merged_at = clustering.distances[pair[0]], clustering.merged_at[pair[0]]
-        if direct <= merged_at * (1 + ROUNDING):
+        if direct <= merged_at:
             return
         ends = np.ravel(pair_at(pair, self.count)).tolist()
         path = clustering.path(*ends)
+        told = f"From {clustering.call(ends[0])} to {clustering.call(ends[1])} is {run.length(direct)}"
+        if direct > merged_at * (1 + ROUNDING):
+            told += (
+                f", yet they share a cluster from distance {run.length(merged_at)} on, through a chain of "
+                f"{len(path):,} links. So single linkage follows any shape, but a"
+            )
+        else:
+            told += ", and here no chain of links joins a pair sooner than that. On other points, a"
         self.board.chapter("Chaining")
         self.board.step(
-            f"From {clustering.call(ends[0])} to {clustering.call(ends[1])} is {run.length(direct)}, yet they "
-            f"share a cluster from distance {run.length(merged_at)} on, through a chain of "
-            f"{len(path):,} links. So single linkage follows any shape, but a thin trail of points is enough to fuse "
-            "two clusters.",
+            f"{told} thin trail of points is enough to fuse two clusters.",
             self.all_links,
             views.edges(path, CHANGE, 5).raised(2).named("the chain"),
             views.plane.segments(views.at[ends[0]], views.at[ends[1]], INK, 1.5, "dot").named("the direct distance"),

@@ -189,7 +189,9 @@ class Story:
         is_answered = np.allclose(self.distances, np.sort(lengths(points - self.q))[:MOST_BARS], 1e-9, 0)
         inner = ((cutting.cell > root.low) & (cutting.cell < root.high)).all(axis=1)
         # With no wrong corner, show the largest of the empty circles around the cell of p.
-        worst = (corners.to_owner - corners.to_rival if is_wrong else corners.to_owner[: len(inner)] * inner).argmax()
+        worst = (
+            corners.to_owner - corners.to_rival if is_wrong else corners.to_owner[: len(cutting.cell)] * inner
+        ).argmax()
         corner, owner, radius, rival, nearer = (column[worst] for column in corners)
         name, color = listed(run.names, [owner]), FAULT if is_wrong else BOUND
         ranking = ranking_from(run, corner, "that corner")

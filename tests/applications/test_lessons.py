@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,7 +10,7 @@ from lso_viz.core.applications import dynamic_bichromatic, graphs, leads, mainta
 from lso_viz.core.applications.routes import recursive_route
 from lso_viz.data.tables import PointTable
 from lso_viz.figures.palette import FIRST, SECOND
-from lso_viz.lessons import spanner as spanner_lesson
+from lso_viz.lessons._applications import network, route
 from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.scene import Scene
 from tests.point_sets import unit_points
@@ -74,7 +76,8 @@ def test_the_lessons_show_the_answers_of_the_library(grid):
 
 def test_the_spanner_recurses_recovers_from_a_knockout_and_lacks_a_tree_edge():
     walkthrough = lso_viz.lesson("spanner")
-    assert "2 gaps" in told(walkthrough, "A route")[1]
+    assert "2 gaps are left, each inside" in told(walkthrough, "A route")[1]
+    assert "1 gap is left, inside" in told(walkthrough, "A route")[2]
     hurt, ready = told(walkthrough, "Knock out")
     assert "stretch 1.11×" in hurt
     assert "stretch 1.01×" in ready
@@ -93,7 +96,7 @@ def test_knocking_out_more_than_k_can_cut_the_graph():
 def test_the_proofs_route_is_a_walk_in_the_graph_within_the_bound(points):
     family = lso_viz.OrderingFamily(points, grid=[16, 32, 64][points.shape[1] - 1])
     taken = np.array([(crossing.a, crossing.b) for level in recursive_route(family, 0, 1) for crossing in level])
-    assert spanner_lesson.among(np.sort(taken), family.adjacent_pairs()).all()
+    assert network.among(np.sort(taken), family.adjacent_pairs()).all()
     balance = np.bincount(taken[:, 0], minlength=30) - np.bincount(taken[:, 1], minlength=30)
     assert balance.tolist() == [1, -1] + [0] * 28
     length, eps = np.linalg.norm(points[taken[:, 0]] - points[taken[:, 1]], axis=1).sum(), family.proven_eps
@@ -134,5 +137,50 @@ def test_a_sort_that_loses_a_point_turns_the_check_red(monkeypatch):
 
 
 def test_a_tree_that_stops_short_turns_the_check_red(monkeypatch):
-    monkeypatch.setattr(spanner_lesson, "kruskal", lambda *graph: graphs.kruskal(*graph)[:-1])
+    monkeypatch.setattr(network, "kruskal", lambda *graph: graphs.kruskal(*graph)[:-1])
     assert not lso_viz.lesson("spanner").check.passed
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "bug", "fault"),
+    [
+        (
+            network,
+            "edge_batches",
+            lambda sound, family, k: ((i[1:], j[1:]) for i, j in sound(family, k)),
+            "wrong edges",
+        ),
+        (network, "edge_batches", lambda sound, family, k: sound(family, 0), "too few spare edges"),
+        (network, "kruskal", lambda sound, points, edges: sound(points, edges[edges[:, 0] % 4 > 0]), "least tree"),
+        (route, "recursive_route", lambda sound, *trip: sound(*trip)[:-1], "a broken route"),
+    ],
+)
+def test_a_mistake_that_stays_within_the_bounds_turns_the_check_red(monkeypatch, module, name, bug, fault):
+    monkeypatch.setattr(module, name, partial(bug, getattr(module, name)))
+    check = lso_viz.lesson("spanner").check
+    assert fault in check.measured
+    assert not check.passed
+
+
+@pytest.mark.parametrize("preset", ["parted", "red-blue"])
+def test_updates_with_no_shifts_keep_only_the_unshifted_orderings(preset):
+    walkthrough = play("closest-pair", preset, no_shifts=True, grid=2)
+    assert "the two unshifted orderings" in told(walkthrough, "Insert")[0]
+    assert "2 adjacencies broken, 4 made" in told(walkthrough, "Insert")[1]
+    assert ("after an update" in walkthrough.check.measured) == (preset == "parted")
+
+
+@pytest.mark.parametrize("no_shifts", [False, True])
+@pytest.mark.parametrize(
+    ("name", "preset"),
+    [("closest-pair", "parted"), ("closest-pair", "red-blue"), ("nearest-neighbor", "across"), ("spanner", "towns")],
+)
+def test_the_python_first_prints_what_is_on_screen(name, preset, no_shifts, capsys):
+    walkthrough = play(name, preset, no_shifts=no_shifts)
+    exec(walkthrough.code, {})
+    words = capsys.readouterr().out.splitlines()[0].split()
+    if name == "spanner":
+        assert int(words[0]) == len(walkthrough.results["edges"]["to"])
+    else:
+        (result,) = walkthrough.results.values()
+        assert float(words[-1]) == pytest.approx(result["distance"][0])

@@ -22,5 +22,8 @@ def ordering_title(family: OrderingFamily, k: int, batch: range | None = None) -
     return f"Ordering {k}: {shift_name(shift, family.shifted.count)}, path {path}"
 
 
-def batch_name(batch: range) -> str:
-    return f"Ordering {batch[0]}" if len(batch) == 1 else f"Orderings {batch[0]:,} to {batch[-1]:,}"
+def batch_name(family: OrderingFamily, batch: range) -> str:
+    """What narration calls a batch. It points out the first under each new shift."""
+    name = f"Ordering {batch[0]}" if len(batch) == 1 else f"Orderings {batch[0]:,} to {batch[-1]:,}"
+    shift, tree, path = family.ordering(batch[0])
+    return name + ", with the boundaries shifted" * (shift > 0 and tree == path == 0)

@@ -1,4 +1,4 @@
-"""Red and blue points: which are which, and their marks."""
+"""Red and blue points: which are which, and the marks and words for a pair."""
 
 from collections.abc import Sequence
 
@@ -10,8 +10,9 @@ from lso_viz.data.tables import PointTable
 from lso_viz.figures.palette import FIRST, SECOND
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import data_points, dot_size, in_view, point_labels, rings, shorten
-from lso_viz.lessons._applications.marks import lit
+from lso_viz.lessons._applications.marks import links, lit
 from lso_viz.story.lesson import Run
+from lso_viz.story.words import listed
 
 
 def red_points(run: Run, colors: str) -> tuple[Flags | None, str]:
@@ -39,10 +40,15 @@ def text_colors(red: Flags | None) -> list[str]:
     return [] if red is None else [SECOND if is_red else FIRST for is_red in red]
 
 
-def pair_marks(panel: Panel, points: Floats, pair: Pair, red: Flags | None, color: str) -> Layer:
-    """Highlights two points, without hiding whether they are red or blue."""
+def pair_words(run: Run, pair: Pair) -> str:
+    return f"{listed(run.names, sorted(pair[:2]))}, {run.length(pair.distance)} apart"
+
+
+def pair_marks(panel: Panel, points: Floats, pair: Pair, red: Flags | None, color: str, words: str) -> list[Layer]:
+    """Joins and highlights two points, without hiding whether they are red or blue."""
     ends = points[[pair.i, pair.j]]
-    return lit(panel, ends, color) if red is None else rings(panel, ends, color, 22)
+    marks = lit(panel, ends, color) if red is None else rings(panel, ends, color, 22)
+    return [links(panel, points, pair[:2], color).raised(2), marks.named(words)]
 
 
 def colored_points(

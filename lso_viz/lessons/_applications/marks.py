@@ -1,19 +1,26 @@
 """Marks in the plane: an ordering, and pairs of points."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lso_viz.core.inputs import Floats, Ints
 from lso_viz.core.orderings import OrderingFamily
-from lso_viz.figures.palette import BOUND, FAINT, STRUCTURE, wash
+from lso_viz.figures.palette import BOUND, FAINT, FAULT, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
-from lso_viz.figures.plane import curve, squares
+from lso_viz.figures.plane import crosses, curve, squares
 from lso_viz.lessons._orderings.cells import shifted_grid
 from lso_viz.story.lesson import Run
 
 MOST_POINTS_ON_A_CURVE = 400
+MOST_POINTS_ALL_JOINED = 30
+
+
+def all_pairs(count: int) -> Ints:
+    """Every pair of rows, or none if they are too many to draw."""
+    return np.column_stack(np.triu_indices(count if count <= MOST_POINTS_ALL_JOINED else 0, 1))
 
 
 def outline(panel: Panel, run: Run) -> Layer:
@@ -41,6 +48,11 @@ def links(panel: Panel, points: Floats, pairs: ArrayLike, color: str, width: flo
 def lit(panel: Panel, points: Floats, color: str, size: float = 16) -> Layer:
     """Points in a color. Unlike rings, these marks stay apart on a close pair, and off its names."""
     return panel.dots(points, color, size).raised()
+
+
+def missed(panel: Panel, points: Floats, pair: Sequence[int], crossed: int = 2) -> list[Layer]:
+    """A pair that no ordering had side by side, with its first `crossed` points crossed out."""
+    return [crosses(panel, points[list(pair[:crossed])]).named("missed"), links(panel, points, pair, FAULT, 3)]
 
 
 def lasso(panel: Panel, ends: Floats, color: str = BOUND) -> Layer:

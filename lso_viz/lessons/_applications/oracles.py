@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra, minimum_spanning_tree
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
@@ -48,6 +48,13 @@ def exact_tree(points: Floats) -> Ints:
 def road_map(points: Floats, edges: Ints) -> "csr_array[np.float64]":
     weights = lengths(points[edges[:, 0]] - points[edges[:, 1]])
     return csr_array((weights, tuple(edges.T.astype(np.int32))), shape=(len(points), len(points)))
+
+
+def least_tree_length(points: Floats, edges: Ints) -> float:
+    """The length of a graph's minimum spanning tree. Ranks stand in for lengths, since SciPy reads 0 as no edge."""
+    weights, ranks = np.unique(lengths(points[edges[:, 0]] - points[edges[:, 1]]), return_inverse=True)
+    graph = csr_array((ranks + 1.0, tuple(edges.T.astype(np.int32))), shape=(len(points), len(points)))
+    return float(weights[minimum_spanning_tree(graph).data.astype(np.int64) - 1].sum())
 
 
 def shortest_route(points: Floats, edges: Ints, p: int, q: int) -> list[int]:

@@ -1,26 +1,34 @@
 """The closest-pair lesson's insertion and deletion, as the dynamic structures record them."""
 
-from typing import NamedTuple
+import math
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from lso_viz.core.applications import DynamicBichromaticPair, DynamicClosestPair, Pair
+from lso_viz.core.applications import DynamicBichromaticPair, DynamicClosestPair, NeighborIndex, Pair
+from lso_viz.core.applications.graphs import successors
+from lso_viz.core.applications.pairs import shortest
 from lso_viz.core.inputs import Flags, Floats, Ints
+from lso_viz.core.orderings import proven_eps
 from lso_viz.figures.palette import CHANGE, PAPER, RESULT, STRUCTURE
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import point_labels
 from lso_viz.figures.shelf import Row, Shelf
-from lso_viz.lessons._applications.colors import text_colors
+from lso_viz.lessons._applications.colors import pair_marks, pair_words, text_colors
 from lso_viz.lessons._applications.marks import links
+from lso_viz.lessons._applications.oracles import exact_pair
+from lso_viz.lessons._applications.ratios import ROUNDING, ratio
 from lso_viz.lessons._orderings.words import shift_name
 from lso_viz.story.lesson import Run
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Question
 from lso_viz.story.words import counted, listed
 
-GRID = 2
+GRID, PATHS = 2, 2
+
+Structure: TypeAlias = DynamicClosestPair | DynamicBichromaticPair | NeighborIndex
 
 
 def open_spot(run: Run) -> Floats:
@@ -38,28 +46,57 @@ class State(NamedTuple):
 
 
 class Updates:
-    """Inserts the last point of `run`, then deletes row `gone`. The structures number red points first."""
+    """Inserts the last point of `run`, then deletes row `gone`. The structures number red points first.
 
-    def __init__(self, run: Run, red: Flags | None, gone: int) -> None:
-        self.run, self.red, self.gone = run, red, gone
+    With `no_shifts`, only a structure's unshifted orderings count, and the answer is their best adjacency.
+    """
+
+    def __init__(self, run: Run, red: Flags | None, gone: int, no_shifts: bool) -> None:
+        self.run, self.red, self.gone, self.no_shifts = run, red, gone, no_shifts
         points, self.new = run.points[:-1], len(run.points) - 1
+        self.is_exact = red is None and not no_shifts
         self._rows = np.append(np.arange(self.new) if red is None else np.argsort(~red[:-1], kind="stable"), self.new)
-        structure: DynamicClosestPair | DynamicBichromaticPair
+        self.gone_id = int(np.flatnonzero(self._rows == gone)[0])
+        structure: Structure
         if red is None:
-            structure = DynamicClosestPair(points, run.root)
+            structure = (
+                NeighborIndex(points, None, GRID, run.root) if no_shifts else DynamicClosestPair(points, run.root)
+            )
             structure.insert(run.points[-1])
         else:
             structure = DynamicBichromaticPair(points[red[:-1]], points[~red[:-1]], grid=GRID, bounds=run.root)
             structure.insert(run.points[-1], "red" if red[-1] else "blue")
         self.inserted = self._state(structure)
-        structure.delete(int(np.flatnonzero(self._rows == gone)[0]))
+        structure.delete(self.gone_id)
         self.deleted = self._state(structure)
 
-    def _state(self, structure: DynamicClosestPair | DynamicBichromaticPair) -> State:
-        orders, pair, rows = structure.orders, structure.pair, np.append(self._rows, -1)
-        assert orders is not None
-        pair = pair and Pair(int(rows[pair.i]), int(rows[pair.j]), pair.distance)
-        return State([rows[orders.order(k)] for k in range(orders.size)], rows[orders.last_beside], pair)
+    def _state(self, structure: Structure) -> State:
+        kept, rows = structure.orders, np.append(self._rows, -1)
+        assert kept is not None
+        orders = [rows[kept.order(k)] for k in range(PATHS if self.no_shifts else kept.size)]
+        if self.no_shifts or isinstance(structure, NeighborIndex):
+            i, j = successors(np.array(orders))
+            counts = slice(None) if self.red is None else self.red[i] != self.red[j]
+            best = shortest(self.run.points, [(i[counts], j[counts])])
+            pair = best if best.i >= 0 else None
+        else:
+            pair = structure.pair
+            pair = pair and Pair(int(rows[pair.i]), int(rows[pair.j]), pair.distance)
+        return State(orders, rows[kept.last_beside[: len(orders)]], pair)
+
+    def broken_promises(self) -> list[float]:
+        """After each update, the answer's distance over the least one, if that is not within the bound."""
+        eps, everyone, broken = proven_eps(GRID, 2), np.arange(len(self.run.points)), []
+        bound = 1 if self.is_exact else eps if self.red is None else 1 + 2 * eps
+        for state, rows in (self.inserted, everyone), (self.deleted, np.delete(everyone, self.gone)):
+            colors = None if self.red is None else self.red[rows]
+            if colors is not None and colors.all() == colors.any():
+                continue
+            least = exact_pair(self.run.points[rows], colors)[2]
+            is_there = state.pair is not None and np.isin(state.pair[:2], rows).all()
+            found = ratio(state.pair.distance, least) if state.pair and is_there else math.inf
+            broken += [found] * (not 1 / ROUNDING <= found <= bound * ROUNDING)
+        return broken
 
     def tell(self, board: Storyboard, plane: Panel) -> None:
         run, new, gone = self.run, self.new, self.gone
@@ -70,12 +107,16 @@ class Updates:
         board.chapter("Insert")
         arrival = [star, point_labels(plane, run.points[[new]], [name], [0])]
         board.keep(arrival)
-        kept = "the three shifted depth-first orders" if self.red is None else f"the six orderings for g = {GRID}"
+        kept = (
+            "the three shifted depth-first orders"
+            if self.is_exact
+            else f"the {'two unshifted' if self.no_shifts else 'six'} orderings for g = {GRID}"
+        )
         board.step(
-            f"A new point, {name}, arrives. Must we start again? Keep {kept} in sorted containers, which find "
-            "its place in each by binary search."
-            + " To stay exact, a point that may be in the closest pair looks a few places farther."
-            * (self.red is None),
+            f"A new point, {name}, arrives. Must we sort again? No: keep {kept} in search trees, which find its place "
+            "in O(log n). Only adjacencies, pairs that stand side by side, can change there."
+            + " A point that could be in the closest pair also looks a little farther."
+            * self.is_exact,
             self._shelve(board, plane, before, marked=False),
             line=6,
         )
@@ -110,8 +151,8 @@ class Updates:
     def _answer(self, state: State) -> str:
         if state.pair is None:
             return "No pair is left."
-        pair = f"{listed(self.run.names, state.pair[:2])}, {self.run.length(state.pair.distance)} apart"
-        return f"The closest pair: {pair}." if self.red is None else f"The best red-blue pair: {pair}."
+        title = "closest pair" if self.is_exact else "best pair" if self.red is None else "best red-blue pair"
+        return f"The {title}: {pair_words(self.run, state.pair)}."
 
     @staticmethod
     def _adjacencies(state: State, row: int) -> tuple[Ints, Ints]:
@@ -126,11 +167,11 @@ class Updates:
             links(plane, points, made, CHANGE, 3).named("made"),
         ]
         if state.pair:
-            layers.append(links(plane, points, state.pair[:2], RESULT, 6).raised(2).named("the answer"))
+            layers += pair_marks(plane, points, state.pair, self.red, RESULT, "the answer")
         return layers
 
     def _shelve(self, board: Storyboard, plane: Panel, state: State, marked: bool = True) -> list[Layer]:
-        rows, paths = [], len(state.orders) // 3
+        rows, paths = [], 1 if self.is_exact else PATHS
         for k, (order, beside) in enumerate(zip(state.orders, state.beside, strict=True)):
             start = np.flatnonzero(order == beside[0])[0] if beside[0] >= 0 else 0
             stop = np.flatnonzero(order == beside[1])[0] + 1 if beside[1] >= 0 else len(order)

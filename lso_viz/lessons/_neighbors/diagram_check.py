@@ -53,5 +53,7 @@ class DiagramCheck:
         distances, nearest = map(np.asarray, self.tree.query(middles, 3))
         gaps = np.diff(distances)
         shared = (gaps[:, 0] <= 1e-12 * distances[:, 1]) & (gaps[:, 1] > self.slack + 1e-9 * distances[:, 1])
+        # `delaunay_edges` may leave out an edge of the hull whose cells meet only very far away.
+        shared &= distances[:, 0] <= 10 * np.ptp(self.tree.data, axis=0).max()
         pairs = np.sort(self.sites[nearest[shared, :2]])
         return len(np.setdiff1d(pairs @ (1 << 32, 1), edges @ (1 << 32, 1)))

@@ -101,7 +101,7 @@ class Study:
     @property
     def measured_pairs(self) -> str:
         pairs = counted(math.comb(len(self.measured), 2), "pair")
-        return pairs + f" among {len(self.measured)} of the points" * (len(self.measured) < self.count)
+        return f"{pairs} among {len(self.measured)} of the points" if len(self.measured) < self.count else pairs
 
     def pair(self, position: int) -> Ints:
         """The rows of the pair at a position in the ratios."""

@@ -1,0 +1,41 @@
+"""The step with which the proofs about closest pairs and nearest neighbors both begin."""
+
+import math
+
+import numpy as np
+
+from lso_viz.figures.palette import BOUND, FAINT
+from lso_viz.figures.plane import squares
+from lso_viz.lessons._applications.marks import outline
+from lso_viz.lessons._orderings.pair_view import PairView
+from lso_viz.lessons._orderings.words import PQ
+from lso_viz.story.storyboard import Layers, Storyboard
+from lso_viz.story.words import number
+
+ZOOM_TITLE = "Their common cell, enlarged"
+
+
+def show_subcells(board: Storyboard, view: PairView, opening: str, points: Layers) -> None:
+    """Starts the chapter: the subcells of p and q, side by side in their ordering. `points` draws the data."""
+    family, side = view.family, view.fine_side
+    board.chapter("Why it works")
+    board.stage(view.plane, view.zoom, view.strip.panel)
+    board.keep(points, outline(view.plane, view.run), view.fine_grid(FAINT), view.subcells(), view.subcell_intervals())
+    board.keep(squares(panel, view.cell.low, view.cell.side, width=2) for panel in view.panels)
+    board.keep(layer.named("") for layer in view.filled(view.strip, view.order))
+    corner = view.corners(np.array(view.witness.children[:1]))
+    limit = (
+        f"never more than ε = {number(family.proven_eps)} times, the locality of g = {family.grid}"
+        if family.proven_eps < math.inf
+        else "with no shifts nothing limits that"
+    )
+    board.step(
+        f"{opening} Ordering {family.number(view.witness.ordering):,} visits the subcells of p and q one after the "
+        f"other. A subcell's diagonal is {number(view.diagonal / view.distance)} times {PQ} here, and {limit}.",
+        view.zoom.segments(corner, corner + side, BOUND, 3, "dash").raised(5).named("a subcell's diagonal"),
+    )
+
+
+def given_all_shifts(view: PairView) -> str:
+    """The condition to put before a bound, if it is not met."""
+    return "given all shifts, " * (view.family.proven_eps == math.inf)
