@@ -13,7 +13,7 @@ from lso_viz.figures.plane import role_mark, squares
 from lso_viz.figures.sheet import spots
 
 WIDTH, HEIGHT = 510, STAGE_HEIGHT - TITLE_HEIGHT
-SCALE_WIDTH = 72
+SCALE_WIDTH = 76
 BAR_FLOOR, BAR_ROOM, HALF_BAR = 34, 215, 26
 MOST_TICKS = 6
 
@@ -42,14 +42,14 @@ class CellComparison:
         panel = self.panel
         ticks = 2.0 ** np.arange(0, self.doublings + 1e-9, math.ceil(self.doublings / MOST_TICKS))
         heights = self._height(ticks)
-        labels = [f"{tick:.0f} gaps" if tick < 1e4 else f"{tick:.0e}" for tick in ticks[1:]]
+        labels = [f"{tick:,.0f}× gap" if tick < 1e3 else f"{tick:.0e}×" for tick in ticks]
         ends = [self._close_up(slice(None), end) for end in self.pair]
         return [
             squares(panel, self.centers - self.size / 2, self.size, SHADE, FAINT).linked("shift"),
             panel.text(spots(self.middles, HEIGHT - 18), names, size=18),
             self._grids(),
             panel.segments(spots(SCALE_WIDTH, heights), spots(WIDTH, heights), FAINT, 1).raised(-10),
-            panel.text(spots(SCALE_WIDTH - 4, heights), ["1 gap", *labels], STRUCTURE, 14, "middle left"),
+            panel.text(spots(SCALE_WIDTH - 4, heights), labels, STRUCTURE, 14, "middle left"),
             *(
                 role_mark(panel, at, role, 10) if as_p_and_q else panel.dots(at, INK, 9)
                 for at, role in zip(ends, "pq", strict=True)

@@ -88,7 +88,7 @@ class Story:
                 "With the switch on, we go level by level instead of finishing one quarter before the next."
                 if self.breadth_first
                 else "A depth-first traversal finishes everything in one quarter before it enters the next."
-                + " These four trace a Z, upside down, so the result is called the Z-order."
+                + " These four trace a mirrored Z, so the result is called the Z-order."
                 * (self.visits == CHILD_ORDERS["z"])
             ),
             self.plane.path(centers, CHANGE, 4).raised(5).named("the order of the quarters"),
@@ -114,7 +114,7 @@ class Story:
 
     def traverse(self) -> None:
         run, board, tree, order = self.run, self.board, self.tree, self.order
-        stops, singly = self.stops()
+        (stops, singly), longest = self.stops(), max(map(len, run.names))
         leaves = np.flatnonzero(tree.is_leaf)
         leaf_places = self.place[tree.order[tree.start[leaves]]]
         for visit, (start, stop) in enumerate(pairwise(stops.tolist())):
@@ -125,7 +125,7 @@ class Story:
             path = run.points[order[max(start - 1, 0) : stop]]
             board.keep(
                 curve(self.plane, path, crowd=len(order)).named("the order"),
-                self.strip.entries(np.arange(start, stop), [run.names[row] for row in rows], rows),
+                self.strip.entries(np.arange(start, stop), [run.names[row] for row in rows], rows, longest=longest),
             )
             board.step(
                 self.tell_visit(int(reached[0]), start)

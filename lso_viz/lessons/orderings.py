@@ -39,7 +39,7 @@ from lso_viz.story.words import counted, listed, number
 
 # Limits on looking for another ordering once the proof's has failed: in points sorted, and in points measured.
 MOST_SORTED, MOST_MEASURED = 600_000, 6_000_000
-NO_LUCK = example("no-luck", "Bad case: every part is needed", "no_luck", p=0, q=1)
+NO_LUCK = example("no-luck", "Bad case: no lucky order", "no_luck", p=0, q=1)
 
 PSEUDOCODE = (
     "take the shift with the smallest cell",
@@ -243,21 +243,23 @@ class Story:
         color, ends = CHANGE if passed else FAULT, run.points[[*pair]]
         nearer = ends[lengths(run.points[strays, None] - ends).argmin(axis=1)]
         pairs = f"{'all ' * self.tested_all}{counted(len(self.i), 'pair' if self.tested_all else 'sampled pair')}"
-        found = f"{listed(view.run.names, strays)} comes between p and q, at {number(eps, 2)}{PQ} from the nearer one"
+        found = (
+            f"{listed(view.run.names, strays)} comes between {listed(view.run.names, pair)}, {number(eps)} times "
+            f"their distance from the nearer one"
+        )
         self.board.stage(view.plane, view.zoom, view.strip.panel)
         self.board.check(
             Check(
                 f"In the order that the proof picks, all between p and q is within ε{PQ} of p or q.",
                 f"ε ≤ {number(self.eps)}",
-                f"ε = {number(self.measured.max(), 2)}, on {pairs}",
+                f"ε = {number(self.measured.max())}, on {pairs}",
                 passed,
             ),
-            f"The proof's order fails {counted(len(self.failed), 'pair')}. Here {found}. "
-            f"{self.tell_other_orderings(least)}"
+            f"The proof's order fails {counted(len(self.failed), 'pair')}. Here {found}. {self.tell_others(least)}"
             if not passed
-            else f"For {pairs}, the check measures every point between the two in the order that the proof picks. "
+            else f"The check measures all that lies between the two points, for {pairs}. "
             + (
-                f"Here is the worst pair: {found}. The promise is {number(self.eps)}{PQ}."
+                f"This is the worst: {found}. The promise is {number(self.eps)}."
                 if eps
                 else "No pair has a point between them, other than a copy of one end."
             ),
@@ -270,24 +272,17 @@ class Story:
             view.filled(view.strip, view.order),
             view.span(view.strip, view.order),
             view.ringed(strays, "the farthest between", color),
-            guilty=[crosses(panel, ends).named("the proof fails these") for panel in (self.plane, view.plane)],
+            guilty=[crosses(panel, ends).named("the guilty pair") for panel in (self.plane, view.plane)],
         )
 
-    def tell_other_orderings(self, least: float | None) -> str:
+    def tell_others(self, least: float | None) -> str:
         """Whether the theorem fails for the guilty pair, or only its proof."""
-        left = counted(self.family.kept.size, "ordering")
+        family = counted(self.family.kept.size, "ordering")
         if least is None:
-            return f"The family has {left}, too many to try the others on this many points."
+            return f"The rest of the {family} were not tried: there are too many points for that."
         if least > self.eps:
-            return (
-                f"The check then tried the whole family, {left}, on this pair. None keeps the promise of "
-                f"{number(self.eps)}: the best has ε = {number(least)}."
-            )
-        return (
-            f"Another of the {left} happens to serve this pair, but nothing promises that. The example "
-            f"“{NO_LUCK.title}” "
-            f"has no such luck at g = 8."
-        )
+            return f"No other order helps: the best of all {family} has {number(least)}, above {number(self.eps)}."
+        return f"By luck, another of the {family} serves them. For a pair that none serves, see “{NO_LUCK.title}”."
 
 
 def build(

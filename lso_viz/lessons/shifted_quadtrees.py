@@ -238,9 +238,9 @@ class Story:
         board.step(
             f"The answer is {listed(run.names, [best])}, "
             + ("a true nearest neighbor. " if ratio == 1 else f"{number(ratio)} times as far as the nearest. ")
-            + "With three shifts, p and its nearest neighbor share a cell of at most 6 gaps, and in that order a "
-            "point of the cell stands next to p. So the answer is never more than the diagonal, 6√2 ≈ 8.49, times too "
-            "far.",
+            + "In one of three shifts, p shares a cell of side at most 6 gaps with its nearest neighbor, so a point of "
+            "that cell stands next to p. That point is at most a diagonal away: 6√2\u00a0≈\u00a08.49 times the "
+            "nearest distance.",
             found,
             strip.filled(order, run.names),
             zoom.discs(run.points[p], distances[nearest], wash(BOUND, 0.08), BOUND, 2, "dash").named(
