@@ -28,6 +28,14 @@ NO_CHROME = (
     "PDF, SVG, PNG and GIF need Chrome, Chromium or Edge. Install one, name yours in BROWSER_PATH, or run: "
     "playwright install chromium. HTML works without it."
 )
+FLAGS = (
+    # The address bar's popup is a web page of its own, which costs as much to start as Plotly does.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    # That list replaces Playwright's, which kept Chrome's own services off the network. This keeps them all off.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    # Under a debugger, as Playwright is, V8 would parse Plotly again to place the errors that Plotly catches.
+    "--js-flags=--no-enable-lazy-source-positions",
+)
 PATIENCE_MS = 300_000
 
 OnPage: TypeAlias = Callable[[Callable[["Page"], Any]], Any]
@@ -55,7 +63,7 @@ def chrome_page(scale: float) -> Iterator[OnPage]:
         playwright = running.enter_context(sync_playwright())
         if not (path := find_browser(playwright)):
             raise InputError(NO_CHROME)
-        browser = running.enter_context(playwright.chromium.launch(executable_path=path))
+        browser = running.enter_context(playwright.chromium.launch(executable_path=path, args=FLAGS))
         page = browser.new_page(viewport={"width": 1366, "height": 768}, device_scale_factor=scale, offline=True)
         page.set_default_timeout(PATIENCE_MS)
         return page
