@@ -15,13 +15,16 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def install(extras: str) -> None:
-    """Installs the project, unless that was done for this pyproject.toml: later starts need no network."""
-    stamp, wanted = VENV / f"installed{extras}", (CHECKOUT / "pyproject.toml").read_bytes()
+    """Installs the project, unless that was done for this folder and pyproject.toml: later starts need no network."""
+    stamp, wanted = VENV / f"installed{extras}", bytes(CHECKOUT) + (CHECKOUT / "pyproject.toml").read_bytes()
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print(f"Installing into {VENV}. This takes a minute or two, once.", flush=True)
     if not PYTHON.exists():
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        venv.create(VENV, symlinks=os.name != "nt")
+    # A step of its own, so that a first try which failed here is taken up again.
+    if subprocess.call([PYTHON, "-m", "ensurepip"], stdout=subprocess.DEVNULL):
+        sys.exit("pip could not be set up. On Debian and Ubuntu, first run: sudo apt install python3-venv")
     subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "-e", f".{extras}"], cwd=CHECKOUT, check=True)
     stamp.write_bytes(wanted)
 
