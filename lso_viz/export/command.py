@@ -5,14 +5,14 @@ import re
 import sys
 from pathlib import Path
 
+import lso_viz
 from lso_viz.core.inputs import InputError, as_integer
-from lso_viz.data.reading.any_file import read_table
 from lso_viz.export.files import SUFFIXES, save
 from lso_viz.export.site import write_site
 from lso_viz.scenes.api import lesson
-from lso_viz.scenes.catalog import all_lessons, find_lesson
+from lso_viz.scenes.catalog import LESSONS, find_lesson
 from lso_viz.scenes.lecture import Talk
-from lso_viz.scenes.scene_file import read_scene_file, ready_made_lectures
+from lso_viz.scenes.scene_file import READY_MADE, read_scene_file
 from lso_viz.story.lesson import Lesson
 from lso_viz.story.settings import Switch
 
@@ -21,7 +21,7 @@ _LECTURE = "lecture:"
 
 
 def run_export(arguments: list[str]) -> None:
-    named = next((all_lessons()[word] for word in arguments if word in all_lessons()), None)
+    named = next((find_lesson(word) for word in arguments if word in LESSONS), None)
     parser = _parser(named)
     options, unknown = parser.parse_known_args(arguments)
     if options.all == bool(options.source):
@@ -30,7 +30,7 @@ def run_export(arguments: list[str]) -> None:
         find_lesson(options.source)
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
-    if options.source not in all_lessons() and (options.data or options.preset):
+    if options.source not in LESSONS and (options.data or options.preset):
         parser.error("--data and --preset go with a lesson's name")
     if options.columns and not options.data:
         parser.error("--columns goes with --data")
@@ -48,11 +48,11 @@ def run_export(arguments: list[str]) -> None:
 
 
 def _parser(named: Lesson | None) -> argparse.ArgumentParser:
-    lectures = ", ".join(_LECTURE + name for name in ready_made_lectures())
+    lectures = ", ".join(_LECTURE + name for name in READY_MADE)
     parser = argparse.ArgumentParser(
         prog="lso-viz export",
         description="Write a lesson, a lecture or the whole course to files. Steps count from 1.",
-        epilog=f"Lessons: {', '.join(all_lessons())}. Lectures: {lectures}. "
+        epilog=f"Lessons: {', '.join(LESSONS)}. Lectures: {lectures}. "
         "With a lesson's name, --help also lists its settings.",
         allow_abbrev=False,
     )
@@ -77,13 +77,13 @@ def _parser(named: Lesson | None) -> argparse.ArgumentParser:
 def _talk(options: argparse.Namespace) -> Talk:
     source: str = options.source
     if source.startswith(_LECTURE):
-        if (lecture := ready_made_lectures().get(source.removeprefix(_LECTURE))) is None:
-            raise InputError(f"There is no {source[:40]!r}. The lectures are: {', '.join(ready_made_lectures())}.")
-        return lecture.talk()
-    if source not in all_lessons():
+        if (path := READY_MADE.get(source.removeprefix(_LECTURE))) is None:
+            raise InputError(f"There is no {source[:40]!r}. The lectures are: {', '.join(READY_MADE)}.")
+        return read_scene_file(path).talk()
+    if source not in LESSONS:
         return read_scene_file(Path(source)).talk()
     given = {name: value for name, value in vars(options).items() if name.startswith(_SETTING) and value is not None}
-    data = options.data and read_table(options.data, find_lesson(source).takes, options.columns)
+    data = options.data and lso_viz.read_table(options.data, find_lesson(source).takes, options.columns)
     if data is not None and data.note:
         print(data.note, file=sys.stderr)
     settings = {name.removeprefix(_SETTING): value for name, value in given.items()}
@@ -95,7 +95,7 @@ def _positions(options: argparse.Namespace, talk: Talk) -> tuple[int | None, ran
     count, step, steps = len(talk.steps), None, None
     if options.step is not None:
         step = as_integer(options.step, "--step", 1, count) - 1
-    elif options.source not in all_lessons() and options.output.suffix.lower() in (".svg", ".png"):
+    elif options.source not in LESSONS and options.output.suffix.lower() in (".svg", ".png"):
         step = talk.parts[0].opening
     if options.steps:
         if not (ends := re.fullmatch(r"(\d{1,9})-(\d{1,9})", options.steps)):

@@ -13,7 +13,7 @@ from lso_viz.export.markup import page, page_script, page_styles, script_literal
 from lso_viz.player import bundle
 from lso_viz.player.deck import deck_json, part_json
 from lso_viz.player.gallery import COURSE_INTRO, COURSE_TITLE, gallery_json
-from lso_viz.scenes.catalog import all_lessons
+from lso_viz.scenes.catalog import LESSONS, all_lessons
 from lso_viz.scenes.lecture import Part
 from lso_viz.scenes.scene import Scene
 from lso_viz.scenes.scene_file import ready_made_lectures
@@ -70,7 +70,7 @@ def _page(title: str, content: str, call: str) -> str:
 
 def _course() -> dict[str, Any]:
     """A deck of every preset. The clicker goes from any of a lesson's to the next lesson's default."""
-    names, scenes = ["", *all_lessons(), ""], []
+    names, scenes = ["", *LESSONS, ""], []
     for before, lesson, after in zip(names, all_lessons().values(), names[2:], strict=False):
         for preset in lesson.presets:
             key = lesson.name if preset is lesson.presets[0] else f"{lesson.name}.{preset.name}"

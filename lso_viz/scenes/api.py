@@ -1,5 +1,6 @@
 """Lessons for scripts and notebooks."""
 
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +21,8 @@ def lesson(
     array of points or what a reader returned."""
     if data is not None and preset is not None:
         raise InputError("Give data or a preset, not both.")
-    table = data if data is None or isinstance(data, Table) else PointTable(as_points(data, "data").copy())
+    # Copied, since a walkthrough that is saved later must still hold the data that it shows.
+    table = deepcopy(data if data is None or isinstance(data, Table) else PointTable(as_points(data, "data")))
     source = lay_flat(table) if isinstance(table, PointTable) else table
     scene = Scene.start(find_lesson(name), preset if source is None else source).with_settings(settings)
     return replace(scene.walkthrough(), scene=scene)
@@ -31,4 +33,4 @@ def preset(lesson: str, name: str | None = None) -> Table:
     table = Scene.start(find_lesson(lesson), name).unedited
     if table is None:
         raise InputError(f"The lesson {lesson} has no data.")
-    return replace(table, coords=table.coords.copy()) if isinstance(table, PointTable) else table
+    return deepcopy(table)  # The lessons share the original.

@@ -11,6 +11,8 @@ from lso_viz.core.inputs import LARGEST_COORDINATE, InputError, as_integer, as_p
 from lso_viz.data.tables import DistanceTable, PointTable, Table, names_of, unused_name
 
 MOST_EDITS = 500
+# Each verb, and its letter in a link.
+VERBS = {"move": "m", "add": "a", "remove": "x", "recolor": "c", "entry": "e"}
 
 
 class Edit(NamedTuple):

@@ -1,12 +1,14 @@
 """A lecture: scenes in order, each with the lecturer's notes and the steps to show of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lso_viz.core.inputs import InputError
 from lso_viz.scenes.scene import Scene
 from lso_viz.story.walkthrough import Walkthrough
+
+Result = TypeVar("Result")
 
 
 class Passage(NamedTuple):
@@ -72,13 +74,18 @@ class Lecture:
         return None if len(self.items) > 1 or self.title or first.notes or first.show else first.scene
 
     def talk(self) -> "Talk":
-        parts = []
+        self._for_each(lambda item: item.scene.run())  # so that a refusal does not wait for the scenes before it
+        parts = self._for_each(Item.part)
+        return Talk(self.title or parts[0].walkthrough.lesson.title, parts, self)
+
+    def _for_each(self, work: Callable[[Item], Result]) -> list[Result]:
+        results = []
         for number, item in enumerate(self.items, 1):
             try:
-                parts.append(item.part())
+                results.append(work(item))
             except InputError as error:
                 raise InputError(f"Scene {number}: {error}" if len(self.items) > 1 else str(error)) from None
-        return Talk(self.title or parts[0].walkthrough.lesson.title, parts, self)
+        return results
 
 
 @dataclass(frozen=True)

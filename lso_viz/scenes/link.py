@@ -3,26 +3,21 @@
 import base64
 import json
 import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
-from lso_viz.core.cells import Cube
-from lso_viz.core.inputs import LARGEST_COORDINATE, InputError
+from lso_viz.core.inputs import InputError
 from lso_viz.data.tables import Table
-from lso_viz.scenes.edits import MOST_EDITS, Edit
+from lso_viz.scenes.edits import MOST_EDITS, VERBS
 from lso_viz.scenes.scene import Scene
 from lso_viz.scenes.stored_json import MOST_BYTES, parse_json
+from lso_viz.scenes.stored_scene import LONGEST_SETTING, completed
 from lso_viz.scenes.table_json import table_from_json, table_to_json
 from lso_viz.story.lesson import Lesson
 
 VERSION = "1"
-LAST_STEP = 9999
-LONGEST_SETTING = 2000
 LONGEST_PARAMETER = 1 << 20  # of any but `data`
-VERBS = {"m": "move", "a": "add", "x": "remove", "c": "recolor", "e": "entry"}
-_LETTERS = {verb: letter for letter, verb in VERBS.items()}
+_BY_LETTER = {letter: verb for verb, letter in VERBS.items()}
 
 
 def to_link(scene: Scene) -> dict[str, str]:
@@ -31,7 +26,7 @@ def to_link(scene: Scene) -> dict[str, str]:
     link = {"v": VERSION, **source}
     link |= {setting.name: setting.text(scene.settings[setting.name]) for setting in scene.lesson.settings}
     if scene.edits:
-        link["edits"] = "*".join(_LETTERS[e.verb] + "_".join(map(repr, (e.row, *e.values))) for e in scene.edits)
+        link["edits"] = "*".join(VERBS[e.verb] + "_".join(map(repr, (e.row, *e.values))) for e in scene.edits)
     if scene.root:
         link["root"] = "_".join(map(repr, (*scene.root.corner, scene.root.side)))
     return link | {"step": str(scene.step)}
@@ -47,36 +42,13 @@ def from_link(lesson: Lesson, link: Mapping[str, str]) -> Scene:
     if link.get("v", VERSION) != VERSION:
         raise InputError(f"It is of version {link['v'][:20]!r}, and this lso-viz reads version {VERSION}.")
     scene = Scene.start(lesson, _unpack(link["data"]) if "data" in link else link.get("preset"))
-    step = link.get("step", "1")
+    step, edits = link.get("step", "1"), link.get("edits", "").split("*", MOST_EDITS)
     return completed(
         scene.with_settings(settings),
-        [[VERBS.get(text[0]), *_numbers(text[1:])] for text in link.get("edits", "").split("*", MOST_EDITS) if text],
+        [[_BY_LETTER.get(text[0]), *_numbers(text[1:])] for text in edits if text],
         _numbers(link["root"]) if "root" in link else None,
         int(step) if step.isascii() and step.isdigit() and len(step) < 9 else step,
     )
-
-
-def completed(scene: Scene, edits: Sequence[Any], root: Any, step: Any) -> Scene:
-    """A scene with the edits, root cell and step that a link or a scene file gives it, once they are checked."""
-    if len(edits) > MOST_EDITS:
-        raise InputError(f"A scene holds at most {MOST_EDITS} edits.")
-    if type(step) is not int or not 1 <= step <= LAST_STEP:
-        raise InputError(f"step must be a whole number from 1 to {LAST_STEP:,}, not {str(step)[:20]!r}.")
-    if root is not None and not (are_coordinates(root) and len(root) > 1 and root[-1] > 0):
-        raise InputError("root must be a corner and a side above 0, all finite.")
-    cube = root and Cube(tuple(map(float, root[:-1])), float(root[-1]))
-    return replace(scene, edits=tuple(_edit(*each) for each in enumerate(edits, 1)), root=cube, step=step)
-
-
-def are_coordinates(values: Any) -> bool:
-    return isinstance(values, list) and all(type(v) in (int, float) and abs(v) <= LARGEST_COORDINATE for v in values)
-
-
-def _edit(number: int, parts: Any) -> Edit:
-    match parts:
-        case [str(verb), row, *values] if verb in _LETTERS and are_coordinates([row, *values]) and row == int(row):
-            return Edit(verb, int(row), tuple(map(float, values)))
-    raise InputError(f"Edit {number} is damaged: it must be a verb, a row and finite numbers.")
 
 
 def _numbers(text: str) -> list[float]:

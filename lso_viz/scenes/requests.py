@@ -6,8 +6,9 @@ from typing import Any
 from lso_viz.core.inputs import InputError
 from lso_viz.data.tables import PointTable
 from lso_viz.scenes.actions import after
-from lso_viz.scenes.link import LONGEST_SETTING, are_coordinates, from_link
+from lso_viz.scenes.link import from_link
 from lso_viz.scenes.scene import Scene
+from lso_viz.scenes.stored_scene import LONGEST_SETTING, are_coordinates
 from lso_viz.story.lesson import Lesson
 from lso_viz.story.settings import Selection
 

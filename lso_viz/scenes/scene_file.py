@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lso_viz.core.inputs import InputError
-from lso_viz.scenes.catalog import find_lesson
+from lso_viz.data.files import read_content
+from lso_viz.scenes.catalog import LESSONS, find_lesson
 from lso_viz.scenes.lecture import Item, Lecture, Passage
-from lso_viz.scenes.link import LONGEST_SETTING, completed
 from lso_viz.scenes.scene import Scene
 from lso_viz.scenes.stored_json import MOST_BYTES, parse_json
+from lso_viz.scenes.stored_scene import LONGEST_SETTING, completed
 from lso_viz.scenes.table_json import table_from_json, table_to_json
 
 FORMAT, VERSION = "lso-viz", 1
@@ -18,7 +19,7 @@ MOST_SCENES = 40
 MOST_PASSAGES = 320
 LONGEST_NOTES = 2000
 LONGEST_TITLE = 120
-READY_MADE = Path(__file__).parent / "lectures"
+READY_MADE = {path.stem: path for path in sorted(Path(__file__).with_name("lectures").glob("*.json"))}
 _SCENE_KEYS = ("lesson", "preset", "data", "settings", "edits", "root", "step", "notes", "show")
 _KINDS = {str: "text", list: "a list", dict: "an object"}
 
@@ -40,7 +41,7 @@ def parse_scene_file(content: bytes) -> Lecture:
     stored = parse_json(content, "The file")
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise InputError(f'This is not a scene file: it lacks "format": "{FORMAT}".')
-    if stored.get("version") != VERSION:
+    if stored.get("version") not in (VERSION, str(VERSION)):
         found = str(stored.get("version"))[:20]
         raise InputError(f"The file is of version {found!r}, and this lso-viz reads version {VERSION}.")
     scenes: list[Any] = _field(stored, "scenes", [], MOST_SCENES)
@@ -56,18 +57,14 @@ def parse_scene_file(content: bytes) -> Lecture:
 
 
 def read_scene_file(path: Path) -> Lecture:
-    try:
-        with path.open("rb") as file:
-            return parse_scene_file(file.read(MOST_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    return parse_scene_file(read_content(path, MOST_BYTES))
 
 
 @cache
 def ready_made_lectures() -> dict[str, Lecture]:
     """By name, in the order of the course."""
-    found = {path.stem: read_scene_file(path) for path in READY_MADE.glob("*.json")}
-    return dict(sorted(found.items(), key=lambda pair: pair[1].items[-1].scene.lesson.number))
+    found = {name: read_scene_file(path) for name, path in READY_MADE.items()}
+    return dict(sorted(found.items(), key=lambda pair: LESSONS.index(pair[1].items[-1].scene.lesson.name)))
 
 
 def _item_to_json(item: Item) -> dict[str, Any]:

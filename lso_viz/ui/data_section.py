@@ -88,8 +88,9 @@ def _offer_sample_of_carried(visit: Visit) -> None:
 def _spare_axes(scene: Scene) -> list[str]:
     """The coordinates' names, if there are more than the lesson can show."""
     table = scene.table
-    crowded = scene.lesson.planar and isinstance(table, PointTable) and table.coords.shape[1] > 2
-    return column_titles(table) if crowded and isinstance(table, PointTable) else []
+    if scene.lesson.planar and isinstance(table, PointTable) and table.coords.shape[1] > 2:
+        return column_titles(table)
+    return []
 
 
 def _ask_for_axes(visit: Visit) -> None:

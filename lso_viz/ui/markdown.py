@@ -1,3 +1,5 @@
+"""Keeping Streamlit from reading a reader's text as Markdown."""
+
 import re
 
 

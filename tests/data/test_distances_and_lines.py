@@ -122,6 +122,10 @@ def test_lines_are_read_as_they_are(saved, encoding):
     assert read_lines(saved(text.encode(encoding))).lines == ['# café, "x', "=1+1", "=1+1"]
 
 
+def test_lines_that_look_alike_are_read_alike(saved):
+    assert read_lines(saved("é b\ne\u0301\u00a0b\n\x1b[32mé b\x1b[0m")).lines == ["é b"] * 3
+
+
 @pytest.mark.parametrize(("content", "cause"), [(" \n\n", "no lines"), (npy([1]), "not plain text")])
 def test_what_is_not_lines_is_refused(saved, content, cause):
     with pytest.raises(InputError, match=cause):

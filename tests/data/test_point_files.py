@@ -40,6 +40,7 @@ def cases(named):
         "quoted decimal commas": 'name,x,y\nZürich,"1,5",-2\nSão Paulo,3,"4,25"\nc,5,6',
         "padded quotes": '"name" , "x", "y"\n"Zürich"  , 1.5, -2\n "São Paulo", "3", 4.25\n"c"  , 5, 6',
         "a line break in a name": CSV.replace("São Paulo", '"São\n\nPaulo"'),
+        "full-width digits": CSV.replace("1.5,-2", "１．５,－２"),
         "typographic minus": CSV.replace("-", "−"),
         **{encoding: CSV.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")},
         "utf-16-be": ("\ufeff" + CSV).encode("utf-16-be"),

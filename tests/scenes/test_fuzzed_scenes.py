@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from lso_viz import InputError
 from lso_viz.player.wire import walkthrough_json
 from lso_viz.scenes.catalog import all_lessons, find_lesson
-from lso_viz.scenes.link import VERBS, from_link, to_link
+from lso_viz.scenes.edits import VERBS
+from lso_viz.scenes.link import from_link, to_link
 from lso_viz.scenes.requests import requested_scene
 from lso_viz.scenes.scene import Scene
 from lso_viz.scenes.scene_file import parse_scene_file
@@ -50,7 +51,7 @@ def assert_plays_or_is_refused(make_scene):
 @fuzzed
 @given(lessons, st.data())
 def test_any_link(lesson, data):
-    edit = st.tuples(st.sampled_from([*VERBS]), st.integers(0, 3), rows)
+    edit = st.tuples(st.sampled_from([*VERBS.values()]), st.integers(0, 3), rows)
     fields = {name: row_texts | st.text(max_size=4) for name in ("step", "root", *(s.name for s in lesson.settings))}
     fields["edits"] = st.lists(edit.map(lambda e: "_".join(map(str, [f"{e[0]}{e[1]}", *e[2]]))), max_size=3).map(
         "*".join
@@ -75,7 +76,7 @@ def test_any_scene_file(lesson, data):
     fields = {
         "data": table,
         "settings": a_few_of({s.name: anything for s in lesson.settings} or {"x": anything}),
-        "edits": st.lists(st.tuples(st.sampled_from([*VERBS.values()]), rows).map(lambda e: [e[0], *e[1]]), max_size=2),
+        "edits": st.lists(st.tuples(st.sampled_from(list(VERBS)), rows).map(lambda e: [e[0], *e[1]]), max_size=2),
         "root": rows,
     }
     odd = dict.fromkeys(["lesson", "preset", "data", "settings", "edits", "root", "step", "notes", "show"], anything)

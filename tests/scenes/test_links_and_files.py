@@ -2,12 +2,14 @@ import base64
 import json
 import tracemalloc
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from lso_viz import InputError
+from lso_viz.data.tables import TextTable
 from lso_viz.scenes.catalog import all_lessons, find_lesson
 from lso_viz.scenes.lecture import Item, Lecture, Passage
 from lso_viz.scenes.link import from_link, to_link
@@ -52,6 +54,18 @@ def test_a_lecture_of_version_1_shows_the_steps_it_names():
     assert talk.clicks == 5  # five steps, and one answer
 
 
+def test_a_label_may_hold_any_whole_character_or_look_like_half_of_one():
+    labels = ["😀", "\\ud83d", "\\😀"]
+    scene = parse_scene_file(file_with(data={"coords": [[0], [1], [2]], "labels": labels})).lone_scene
+    assert scene.table.labels == labels
+
+
+def test_a_scene_that_its_lesson_does_not_take_is_refused_before_any_is_built():
+    unbuildable = Scene.start(replace(QUADTREE, build=None))
+    with pytest.raises(InputError, match="Scene 2: This lesson takes points"):
+        Lecture([Item(unbuildable), Item(Scene.start(QUADTREE, TextTable(["a"])))]).talk()
+
+
 def test_a_lecture_outlives_a_shorter_or_a_renamed_chapter():
     scene = Scene.start(QUADTREE)
     whole = scene.walkthrough()
@@ -87,6 +101,7 @@ def test_every_preset_survives_a_file_as_itself_and_as_the_readers_data():
         ({"data": "é"}, "cut short"),
         ({"data": packed(b'{"coords": [[1, 2]]}')[:-9]}, "cut short"),
         ({"data": packed(b'{"coords": [[1, 2]], "labels": ["\\ud800"]}')}, "not UTF-8"),
+        ({"data": packed(rb'{"lines": ["\\ud83d\ude00"]}')}, "not UTF-8"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -124,7 +139,8 @@ def test_a_damaged_file_is_refused_by_name(content, fault):
 
 
 @pytest.mark.parametrize(
-    ("piece", "fault"), [(b"    ", "larger than 32 MB"), (b"[],", "more than"), (b"0.1,", "more than")]
+    ("piece", "fault"),
+    [(b"    ", "larger than 32 MB"), (b"[],", "more than"), (b"0.1,", "more than"), (b'"a":', "more than")],
 )
 def test_data_that_unpacks_past_the_limits_is_refused_before_it_is_parsed(piece, fault):
     link = {"data": packed(b"[" + piece * (MOST_BYTES // 4 + (9 if piece.isspace() else -9)))}

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lso_viz.core.inputs import InputError
+from lso_viz.data.files import FilePath, read_content
 from lso_viz.data.reading.choice import ColumnChoice, choose_columns
 from lso_viz.data.reading.columns import sheet_of
 from lso_viz.data.reading.distance_files import distances_in, looks_like_distances
 from lso_viz.data.reading.formats.by_content import grid_of, is_binary
-from lso_viz.data.reading.formats.content import FilePath, read_content
 from lso_viz.data.reading.headings import names_coordinates
 from lso_viz.data.reading.numerals import is_numeral
 from lso_viz.data.reading.point_files import points_in, read_points

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from lso_viz.core.inputs import InputError
 from lso_viz.data.reading import headings
 from lso_viz.data.reading.columns import Column, Sheet
-from lso_viz.data.reading.formats.content import quoted
 from lso_viz.data.reading.header import counts_rows
 from lso_viz.data.reading.headings import is_id, is_never_coordinate, plain
+from lso_viz.data.reading.labels import quoted
 
 _TWO_CLASSES = ({"red", "blue"}, {"a", "b"})
 

@@ -9,10 +9,10 @@ import numpy as np
 from lso_viz.core.inputs import Floats, InputError, Ints
 from lso_viz.data.limits import MOST_COLUMNS, check_size
 from lso_viz.data.reading.cells import Cells
-from lso_viz.data.reading.formats.content import quoted
 from lso_viz.data.reading.grid import Array, Grid, Row, Rows
 from lso_viz.data.reading.header import are_whole, counts_rows, split_header
 from lso_viz.data.reading.headings import is_never_coordinate, plain
+from lso_viz.data.reading.labels import quoted
 from lso_viz.data.reading.margins import left_out, split_comments, split_footer, uncommented, usual_width
 from lso_viz.data.reading.numerals import holds_numbers, is_numeral
 

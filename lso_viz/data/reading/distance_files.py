@@ -6,11 +6,12 @@ import numpy as np
 
 from lso_viz.core.inputs import Floats, InputError
 from lso_viz.core.neighbors.matrices import as_distance_matrix
+from lso_viz.data.files import FilePath, read_content
 from lso_viz.data.reading.formats.by_content import grid_of
-from lso_viz.data.reading.formats.content import FilePath, quoted, read_content
 from lso_viz.data.reading.grid import Array, Grid
 from lso_viz.data.reading.header import counts_rows
 from lso_viz.data.reading.headings import names_coordinates
+from lso_viz.data.reading.labels import quoted
 from lso_viz.data.reading.matrix_layout import Entries, entries_of, filled_places, is_upper_half, rough_values
 from lso_viz.data.reading.totals import refuse_named_totals
 from lso_viz.data.reading.values import checked_values

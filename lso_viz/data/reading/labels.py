@@ -1,4 +1,4 @@
-"""Labels on their way into and out of files."""
+"""Labels on their way into and out of files, and into messages."""
 
 import re
 import unicodedata
@@ -18,10 +18,15 @@ def guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
+def printable(text: str) -> str:
+    """With accents composed, and without control characters or a terminal's color codes."""
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text))
+
+
 def as_label(cell: str) -> str:
     """A cell as one printable line, without the guard that `guarded` adds."""
     if not (cell.isascii() and cell.isprintable()):
-        cell = " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub("", cell)).split())
+        cell = " ".join(printable(cell).split())
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
@@ -42,6 +47,12 @@ def as_classes(column: Cells) -> list[str]:
         spelling[cell] = usual.setdefault(_folded(as_label(cell)), as_label(cell))
     # Two spellings and nothing else, as "a" and "A", are two classes.
     return [spelling[cell] for cell in cells] if len(usual) > 1 else as_labels(column)
+
+
+def quoted(cell: object) -> str:
+    """A cell or a name, for a message."""
+    text = str(cell)
+    return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
 def _folded(text: str) -> str:

@@ -17,7 +17,9 @@ _NUMERAL = re.compile(
     rf"[-+−(\[$€£~<> ]{{0,4}}[.,]?\d[\d.,{_SPACERS}]{{0,40}}(e[-+]?\d+)?( [^\W\d]{{1,3}}|°[NSEW]?)?[-)\]%€$]{{0,2}}",
     re.IGNORECASE,
 )
-_NUMBER_START = re.compile(r"\s*[-+−]?(\.?\d|inf)", re.IGNORECASE)
+_NUMBER_START = re.compile(r"\s*[-+−－＋]?([.．]?\d|inf)", re.IGNORECASE)
+# The typographic minus, and the full-width characters of East Asian keyboards.
+_AS_ASCII = str.maketrans("−－＋．，０１２３４５６７８９", "--+.,0123456789")
 _GROUPED = {
     decimal: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{group}{_SPACERS}]\d{{3}})+([{decimal}]\d*)?")
     for decimal, group in (".,", ",.")
@@ -27,7 +29,7 @@ _WITHOUT_GROUPS = {decimal: str.maketrans("", "", group + _SPACERS) for decimal,
 
 def number(cell: str, decimal: str = ".") -> float:
     """The cell's value with this decimal mark, or NaN."""
-    cell = cell.replace("−", "-")
+    cell = cell if cell.isascii() else cell.translate(_AS_ASCII)
     if _GROUPED[decimal].fullmatch(cell):
         cell = cell.translate(_WITHOUT_GROUPS[decimal])
     if "_" in cell or (decimal == "," and "." in cell):

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from lso_viz.core.inputs import Floats, InputError
+from lso_viz.data.files import FilePath, read_content
 from lso_viz.data.geography import check_degrees
 from lso_viz.data.reading.cells import Cells
 from lso_viz.data.reading.choice import ColumnChoice, choose_columns
 from lso_viz.data.reading.columns import Column, Sheet, sheet_of
 from lso_viz.data.reading.formats.by_content import grid_of
-from lso_viz.data.reading.formats.content import FilePath, quoted, read_content
 from lso_viz.data.reading.headings import LATITUDES, LONGITUDES, is_never_coordinate, name_and_unit, names_coordinates
-from lso_viz.data.reading.labels import as_classes, as_label, as_labels
+from lso_viz.data.reading.labels import as_classes, as_label, as_labels, quoted
 from lso_viz.data.reading.numerals import is_numeral
 from lso_viz.data.reading.totals import check_sums, refuse_named_totals
 from lso_viz.data.reading.values import checked_values

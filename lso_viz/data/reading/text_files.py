@@ -1,11 +1,11 @@
 """Reading lines of text from a file."""
 
-import unicodedata
-
 from lso_viz.core.inputs import InputError
+from lso_viz.data.files import FilePath, read_content
 from lso_viz.data.limits import check_size
 from lso_viz.data.reading.formats.by_content import is_binary
-from lso_viz.data.reading.formats.content import FilePath, as_text, read_content
+from lso_viz.data.reading.formats.decoding import as_text
+from lso_viz.data.reading.labels import printable
 from lso_viz.data.tables import TextTable
 
 
@@ -19,8 +19,8 @@ def parse_lines(content: bytes) -> TextTable:
     if is_binary(content):
         raise InputError("The file is not plain text. Save it as .txt, with one item a line.")
     text, notes = as_text(content)
-    lines = unicodedata.normalize("NFC", text).splitlines()
+    lines = text.replace("\u00a0", " ").splitlines()
     check_size(rows=len(lines))
-    if not (filled := [line.strip() for line in lines if line.strip()]):
+    if not (filled := list(filter(None, map(str.strip, map(printable, lines))))):
         raise InputError("The file holds no lines of text.")
     return TextTable(filled, note=" ".join(notes))

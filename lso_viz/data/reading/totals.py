@@ -8,7 +8,7 @@ import numpy as np
 from lso_viz.core.inputs import Flags, Floats, InputError
 from lso_viz.data.reading.cells import Cells
 from lso_viz.data.reading.columns import Sheet
-from lso_viz.data.reading.formats.content import quoted
+from lso_viz.data.reading.labels import quoted
 
 _TOTAL = re.compile(
     r"((grand|sub)[ -]?)?(totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|合计|合計|σ):?", re.IGNORECASE

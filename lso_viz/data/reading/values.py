@@ -6,7 +6,7 @@ import numpy as np
 
 from lso_viz.core.inputs import LARGEST_COORDINATE, Floats, InputError
 from lso_viz.data.reading.cells import Cells
-from lso_viz.data.reading.formats.content import quoted
+from lso_viz.data.reading.labels import quoted
 from lso_viz.data.reading.numerals import is_missing, is_numeral, number, numbers
 
 _OTHER_MARK = {".": ",", ",": "."}

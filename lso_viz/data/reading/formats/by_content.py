@@ -6,7 +6,7 @@ from dataclasses import replace
 from lso_viz.core.inputs import InputError
 from lso_viz.data.limits import check_bytes
 from lso_viz.data.reading.formats.arrays import npy_grid
-from lso_viz.data.reading.formats.content import as_text
+from lso_viz.data.reading.formats.decoding import as_text
 from lso_viz.data.reading.formats.delimited import delimited_grid
 from lso_viz.data.reading.formats.json_tables import is_json, json_grid
 from lso_viz.data.reading.formats.workbooks import workbook_grid

@@ -8,9 +8,9 @@ from typing import Any
 
 from lso_viz.core.inputs import InputError
 from lso_viz.data.limits import check_size
-from lso_viz.data.reading.formats.content import quoted
 from lso_viz.data.reading.grid import Grid, Rows
 from lso_viz.data.reading.headings import names_coordinates
+from lso_viz.data.reading.labels import quoted
 from lso_viz.data.reading.numerals import is_word
 
 _OPENING = re.compile(r'(\s*//.*\n)?\s*(\[\s*([\[\]{"]|-?[\d.]+\s*[,\]e]|null|NaN)|\{\s*["\'}])')

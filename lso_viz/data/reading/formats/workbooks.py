@@ -8,8 +8,8 @@ from typing import Any
 
 from lso_viz.core.inputs import InputError
 from lso_viz.data.limits import MOST_ROWS, check_bytes
-from lso_viz.data.reading.formats.content import quoted
 from lso_viz.data.reading.grid import Grid, Rows, within_limits
+from lso_viz.data.reading.labels import quoted
 from lso_viz.data.reading.margins import has_numeral
 
 

@@ -1,5 +1,6 @@
 """A reader's table in a scene: its edits, its columns and its limits."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lso_viz import InputError
+from lso_viz import InputError, lesson, preset
 from lso_viz.data.samples import MOST_NUMBERS
 from lso_viz.data.tables import DistanceTable, PointTable
 from lso_viz.scenes.catalog import find_lesson
@@ -22,6 +23,14 @@ TABLE = PointTable(np.array([[0.0, 0, 7], [4, 0, 8], [0, 4, 9]]), classes=["red"
 
 def contents(table):
     return table.coords.tolist(), table.labels, table.classes
+
+
+def test_changing_a_table_changes_neither_the_preset_nor_the_walkthrough_that_it_came_from_or_went_into():
+    table = preset("quadtree")
+    before = deepcopy(contents(table))
+    walkthrough = lesson("quadtree", table)
+    table.coords[0], table.labels[0] = 99, "changed"
+    assert contents(preset("quadtree")) == contents(walkthrough.scene.table) == before
 
 
 def test_each_edit_does_what_it_says_and_leaves_the_table_alone():

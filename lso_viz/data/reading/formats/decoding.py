@@ -1,26 +1,11 @@
-"""A file's bytes, and its text."""
-
-import os
-from pathlib import Path
-from typing import TypeAlias
+"""Bytes to text."""
 
 from bs4.dammit import UnicodeDammit
 
 from lso_viz.core.inputs import InputError
-from lso_viz.data.limits import MOST_BYTES, check_bytes, check_size
+from lso_viz.data.limits import check_bytes, check_size
 
-FilePath: TypeAlias = str | os.PathLike[str]
 NOT_UNICODE = "The file is not UTF-8, so it was read as Western European. If letters look wrong, save it as UTF-8."
-
-
-def read_content(path: FilePath) -> bytes:
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(MOST_BYTES + 1)  # one more, so that the parser sees that it is too large
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except (TypeError, ValueError):
-        raise InputError(f"A file's path is needed, not {str(path)[:40]!r}.") from None
 
 
 def as_text(content: bytes) -> tuple[str, list[str]]:
@@ -36,9 +21,3 @@ def as_text(content: bytes) -> tuple[str, list[str]]:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_size(rows=text.count("\n") - 1)
     return text, [] if str(decoded.original_encoding).startswith("utf") else [NOT_UNICODE]
-
-
-def quoted(cell: object) -> str:
-    """A cell or a name, for a message."""
-    text = str(cell)
-    return repr(text if len(text) <= 40 else text[:39] + "…")

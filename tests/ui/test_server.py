@@ -4,6 +4,7 @@ import asyncio
 import socket
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -25,6 +26,12 @@ OWN = QUADTREE.with_data(PointTable(np.array([[0.0, 0], [3, 4], [1, 5]])))
 ENDLESS_WORKER = [sys.executable, "-c", "import time; time.sleep(100)"]
 
 
+def awaited(coroutine):
+    """In a thread of its own, since Playwright's event loop may be running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
 def http_scope(**headers):
     return {"type": "http", "headers": [(k.replace("_", "-").encode(), v.encode()) for k, v in headers.items()]}
 
@@ -39,9 +46,9 @@ def test_a_large_upload_is_not_moved_to_disk(monkeypatch):
             return form["f"].file.name is None
 
     monkeypatch.setattr(MultiPartParser, "spool_max_size", 1 << 20)
-    assert not asyncio.run(is_in_memory())
+    assert not awaited(is_in_memory())
     keep_uploads_in_memory()
-    assert asyncio.run(is_in_memory())
+    assert awaited(is_in_memory())
 
 
 @pytest.mark.parametrize(
@@ -54,7 +61,7 @@ def test_only_the_apps_own_pages_are_answered(origin, status):
     async def send(message):
         sent.append(message)
 
-    asyncio.run(SameOriginOnly(Response())(http_scope(host="127.0.0.1:8501", origin=origin), None, send))
+    awaited(SameOriginOnly(Response())(http_scope(host="127.0.0.1:8501", origin=origin), None, send))
     assert sent[0]["status"] == status
 
 

@@ -1,0 +1,36 @@
+"""The checks that links and scene files share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from lso_viz.core.cells import Cube
+from lso_viz.core.inputs import LARGEST_COORDINATE, InputError
+from lso_viz.scenes.edits import MOST_EDITS, VERBS, Edit
+from lso_viz.scenes.scene import Scene
+
+LAST_STEP = 9999
+LONGEST_SETTING = 2000
+
+
+def completed(scene: Scene, edits: Sequence[Any], root: Any, step: Any) -> Scene:
+    """A scene with the edits, root cell and step that a link or a scene file gives it, once they are checked."""
+    if len(edits) > MOST_EDITS:
+        raise InputError(f"A scene holds at most {MOST_EDITS} edits.")
+    if type(step) is not int or not 1 <= step <= LAST_STEP:
+        raise InputError(f"step must be a whole number from 1 to {LAST_STEP:,}, not {str(step)[:20]!r}.")
+    if root is not None and not (are_coordinates(root) and len(root) > 1 and root[-1] > 0):
+        raise InputError("root must be a corner and a side above 0, all finite.")
+    cube = root and Cube(tuple(map(float, root[:-1])), float(root[-1]))
+    return replace(scene, edits=tuple(_edit(*each) for each in enumerate(edits, 1)), root=cube, step=step)
+
+
+def are_coordinates(values: Any) -> bool:
+    return isinstance(values, list) and all(type(v) in (int, float) and abs(v) <= LARGEST_COORDINATE for v in values)
+
+
+def _edit(number: int, parts: Any) -> Edit:
+    match parts:
+        case [str(verb), row, *values] if verb in VERBS and are_coordinates([row, *values]) and row == int(row):
+            return Edit(verb, int(row), tuple(map(float, values)))
+    raise InputError(f"Edit {number} is damaged: it must be a verb, a row and finite numbers.")
