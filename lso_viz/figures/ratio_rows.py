@@ -1,13 +1,13 @@
 """Many ratios as rows of dots on a logarithmic axis, each row with its mean."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from lso_viz.core.inputs import Floats
 from lso_viz.figures.chart import axis
-from lso_viz.figures.palette import BOUND, INK, STRUCTURE, wash
+from lso_viz.figures.palette import BOUND, INK, wash
 from lso_viz.figures.panel import STAGE_HEIGHT, Layer, Panel
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
@@ -37,14 +37,22 @@ class RatioRows:
         ratios = list(self._rows.values())[row]
         return np.column_stack([ratios, row + 0.4 + 0.4 * (np.arange(len(ratios)) * _GOLDEN % 1)])
 
-    def layers(self) -> list[Layer]:
+    def layers(self, colors: Sequence[str]) -> list[Layer]:
+        """`colors` has one for each row."""
         panel, numbers = self.panel, np.arange(len(self._rows))
         means = np.column_stack([[each.mean() for each in self._rows.values()], numbers])
-        spots = np.vstack([self.spots(row) for row in numbers.tolist()])
+        size = 10 if sum(map(len, self._rows.values())) < 150 else 6
         labels = np.column_stack([np.ones(len(numbers)), numbers + 0.18])
         return [
             panel.segments([1, 0], [1, len(numbers)], BOUND, 2, "dash").named("no stretch"),
-            panel.dots(spots, wash(STRUCTURE, 0.6), 10 if len(spots) < 150 else 6, edge_width=0),
+            *(panel.dots(self.spots(row), wash(color, 0.6), size, edge_width=0) for row, color in enumerate(colors)),
             panel.segments(np.add(means, (0, 0.32)), np.add(means, (0, 0.88)), INK, 3).raised(12).named("mean"),
-            panel.text(labels, [f" {label}" for label in self._rows], INK, 18, "middle right", halo=True),
+            panel.text(
+                labels,
+                [f"\N{NO-BREAK SPACE}\N{NO-BREAK SPACE}{label}" for label in self._rows],
+                INK,
+                18,
+                "middle right",
+                halo=True,
+            ),
         ]

@@ -9,7 +9,8 @@ from lso_viz.core.inputs import Floats
 from lso_viz.core.transport import Matching, emd_matching, greedy_bad_case, greedy_matching
 from lso_viz.core.transport.matching import all_distances
 from lso_viz.data.tables import PointTable
-from lso_viz.figures.matchings import MOST_IN_TABLE, CostBoard, staircases
+from lso_viz.figures.cost_board import MOST_IN_TABLE, CostBoard
+from lso_viz.figures.matchings import staircases
 from lso_viz.figures.palette import BOUND, CHANGE, FAULT, INK, RESULT, SECOND, STRUCTURE, wash
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, dot_size, plane, rings
@@ -28,9 +29,9 @@ from lso_viz.story.words import counted, number
 MOST_GREEDY_STEPS = 8
 
 PSEUDOCODE = (
-    "cost(a, b) ← |Δx| + |Δy|",
+    "cost(pile, hole) ← |Δx| + |Δy|",
     "greedy: while points are free:",
-    "  match the closest free a and b",
+    "  join the closest free pile and hole",
     "optimum: the matching of least",
     "  total cost (assignment problem)",
     "EMD(A, B) ← that total",
@@ -68,20 +69,25 @@ class Story:
         ]
         board.stage(self.plane, self.costs.panel)
         few = sets.size <= MOST_IN_TABLE
-        board.keep(self.costs.table([number(each) for each in self.distances.flat] if few else [], sets.rows))
-        board.keep(sets.marks(self.plane), self.bar(0, "Yours", yours.lengths, INK))
+        board.keep(sets.marks(self.plane, a="set A: piles", b="set B: holes"))
+        if few:
+            ends = np.stack(np.broadcast_arrays(sets.a[:, None], sets.b), axis=2)
+            board.keep(
+                self.costs.table([number(each) for each in self.distances.flat], sets.rows),
+                self.plane.dots(ends).linked("pair", np.arange(sets.size**2).repeat(2)).unseen(),
+            )
+        board.keep(self.bar(0, "Yours", yours.lengths, INK))
         board.step(
             f"Set A is {counted(sets.size, 'pile')} of earth, and set B as many holes. Each pile must fill one hole. "
-            f"What is the least total carrying that does it?{sets.told}",
+            f"Carrying costs its distance. What is the least total cost?{sets.told}",
             drawn,
         )
         row, column = self.best.a[self.best.lengths.argmax()], self.best.b[self.best.lengths.argmax()]
         across, up = np.abs(sets.a[row] - sets.b[column])
         board.step(
             f"Earth travels along the axes, like a taxi. For {sets.names(row, column)} that is {number(across)} across "
-            f"plus {number(up)} up or down: {run.length(across + up)}. This is the ℓ₁ distance."
-            + " The table has it for every pile and hole."
-            * few,
+            f"plus {number(up)} {'down' if sets.b[column, 1] < sets.a[row, 1] else 'up'}: {run.length(across + up)}. "
+            "This is the ℓ₁ distance." + " The table has it for every pile and hole." * few,
             staircases(self.plane, sets.a[[row]], sets.b[[column]], CHANGE, 4).named("an ℓ₁ route"),
             self.costs.mark(row, column, CHANGE),
             line=1,
@@ -94,6 +100,9 @@ class Story:
             else f"Every pile has a hole, and your matching costs {run.length(yours.cost)}. Could it be cheaper? "
             "Step on to see how an algorithm does.",
             drawn,
+            rings(self.plane, np.delete(sets.a, yours.a, axis=0), STRUCTURE).raised(-1).named("a pile without a hole")
+            if few
+            else [],
             self.costs.mark(yours.a, yours.b, INK),
             line=1,
         )
@@ -107,7 +116,7 @@ class Story:
             line=2,
         )
         if sets.size > 1:
-            reason = f"{sets.names(greedy.a[-1])} is outbid every time: some other pile has a closer free hole."
+            reason = f"Each time, another pile is at least as close to a free hole as {sets.names(greedy.a[-1])} is."
             prompt = "Click the pile that greedy will serve last."
             board.ask(Question(prompt, [int(sets.rows_a[greedy.a[-1]])], reason, kind="point"))
         for batch in np.array_split(np.arange(sets.size), min(sets.size, MOST_GREEDY_STEPS)):
@@ -128,6 +137,7 @@ class Story:
                 told + f" Its total is {run.length(greedy.cost)}." * (done == sets.size),
                 sets.links(self.plane, greedy, STRUCTURE, slice(first)).named("greedy's pairs"),
                 sets.links(self.plane, greedy, CHANGE, batch).raised().named("joined now"),
+                self.costs.veil(greedy.a[:first], greedy.b[:first]),
                 self.costs.mark(greedy.a[:first], greedy.b[:first], STRUCTURE),
                 self.costs.mark(greedy.a[batch], greedy.b[batch], CHANGE),
                 self.bar(1, "Greedy", greedy.lengths[:done], STRUCTURE),
@@ -236,8 +246,9 @@ def build(run: Run, clicks: tuple[int, ...], trust_greedy: bool) -> Walkthrough:
     story.check()
     story.board.results["matching"] = story.sets.columns(story.best)
     return story.board.finish(
-        "EMD compares two whole sets by their cheapest matching. Greedy can miss that by any factor, and the exact "
-        "Hungarian algorithm takes up to s³ steps for s points a side. Next we move to a tree, where matching is easy.",
+        "EMD compares two whole sets by their cheapest matching. Greedy can miss that by any factor. For s points a "
+        "side, the exact Hungarian algorithm takes up to s³ steps, and the best flow methods about s². Next we move to "
+        "a tree, where matching is easy.",
         code=f"""
 {story.sets.code}
 print("greedy:", lso_viz.greedy_matching(a, b).cost)

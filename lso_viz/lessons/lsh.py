@@ -119,10 +119,13 @@ class Story:
         first = 0 if self.reuse else table * self.length
         return [self.cuts.lines(slice(first, first + count))] if self.cuts else []
 
+    def table(self, title: str, rows: Ints) -> CodeTable:
+        title += f" ({len(rows)} of {len(self.items):,} {self.items.noun}s)" * (len(rows) < len(self.items))
+        return CodeTable(title, RIGHT_WIDTH, rows, self.run.names, self.length)
+
     def hash(self) -> None:
         board, items, rows = self.board, self.items, self.rows
-        title = "Codes" if len(rows) == len(items) else f"Codes of {len(rows)} of the {len(items):,} {items.noun}s"
-        table = CodeTable(title, RIGHT_WIDTH, rows, self.run.names, self.length)
+        table = self.table("Codes", rows)
         board.stage(self.view.panel, table.panel)
         board.keep(self.view.always, table.frame(), table.flags(*self.pairs[[self.near, self.far]]))
         board.step(
@@ -186,7 +189,7 @@ class Story:
             parted ^= is_new
             new = np.column_stack(np.divmod(np.flatnonzero(is_new).astype(np.int32), count))
             rows = self.rows[buckets[self.rows].argsort(kind="stable")]
-            table = CodeTable(f"Table {number + 1}, sorted by code", RIGHT_WIDTH, rows, self.run.names, self.length)
+            table = self.table(f"Table {number + 1}, sorted by code", rows)
             _, firsts, sizes = np.unique(buckets[rows], return_index=True, return_counts=True)
             i, j = self.pairs[self.near]
             board.stage(self.view.panel, table.panel)

@@ -98,7 +98,7 @@ class Story:
         code = int(climb.trie(0).prefixes(climb.depth)[climb.trie(0).rows.argmin()])
         leaves = len(climb.trie(0).buckets(climb.depth)) - 1
         board.step(
-            f"K = {climb.depth} such bits make a code, and the code is a path down to a leaf: {self.name([0])} has "
+            f"K = {climb.depth} such bits make a code, and the code is a path down to a leaf: {self.name([0])}'s is "
             f"{code:0{climb.depth}b}. The {noun}s under a node are its bucket: they agree on every bit so far. Trie 1 "
             f"has {counted(leaves, 'leaf', 'leaves')}.",
             self.overview,

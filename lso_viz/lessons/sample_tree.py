@@ -28,14 +28,14 @@ from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed, number
 
-SAMPLED, SMALL, BETWEEN = RESULT, STRUCTURE, CHANGE
+SAMPLED, SMALL, BETWEEN = RESULT, INK, CHANGE
 
 PSEUDOCODE = (
     "Ω ← a random sample of the data",
     "shift a quadtree at random",
-    "edge down to v, if v holds some of Ω:",
+    "edge down to a cell with some of Ω:",
     "  mean distance within Ω (CJLW)",
-    "else: λ × side(v) (AIK)",
+    "else: λ × the cell's side (AIK)",
     "search: turn sets into ℓ₁ vectors,",
     "  hash them to find candidates,",
     "  and rerank those by exact EMD",
@@ -59,17 +59,18 @@ class Story:
         self.plane = plane(run.root)
         self.drawn = DrawnTree(run, self.tree, rows, self.plane, "The SampleTree")
         self.weights = self.drawn.weights(self.tree)
+        self.levels_with_omega = self.drawn.in_omega[self.drawn.nodes[:, : 2 * sets.size]].sum(axis=0)
         self.board.names["cell"] = self.drawn.names
 
     def sample(self) -> None:
         board, sets, drawn = self.board, self.sets, self.drawn
         board.stage(self.plane, drawn.panel)
         ours = np.unique(drawn.nodes[:-1, : 2 * sets.size])
-        before = drawn.grown(ours, FAINT), drawn.drawing.edges(drawn.nodes[-1, : 2 * sets.size], FAINT)
+        before = drawn.grown(ours, FAINT), drawn.edges(drawn.nodes[-1, : 2 * sets.size], FAINT)
         board.keep(sets.marks(self.plane, "other data"), drawn.hanging(sets.size), before)
         board.step(
-            "We want to search many sets by EMD. CJLW's weights must know all points in advance, and the more there "
-            f"are, the more they stretch. How can a tree be weighted for a query it has not seen?{sets.told}"
+            "We want to search n sets of s points by EMD. CJLW's weights need all points in advance, and then stretch "
+            f"by log(ns), not log s. How can a tree be weighted for a query it has not seen?{sets.told}"
         )
         board.chapter("Sample")
         board.drop(before)
@@ -87,7 +88,7 @@ class Story:
             "points of a few random sets. Being random, it tends to lie where most of the data lies.",
             line=1,
         )
-        deepest = drawn.in_omega[drawn.nodes[:, : 2 * sets.size]].sum(axis=0)
+        deepest = self.levels_with_omega
         board.ask(
             Question(
                 "Click the point of A or B that shares the smallest cell with a point of Ω.",
@@ -101,17 +102,22 @@ class Story:
     def weigh(self) -> None:
         run, board, drawn = self.run, self.board, self.drawn
         sampled, rest = np.flatnonzero(drawn.in_omega), np.flatnonzero(~drawn.in_omega)[1:]
-        path = drawn.nodes[1:, int(drawn.in_omega[drawn.nodes[:, : 2 * self.sets.size]].sum(axis=0).argmax())]
+        followed = int(self.levels_with_omega.argmax())
+        path, name = drawn.nodes[1:, followed], listed(run.names, [drawn.rows[followed]])
         known, unknown = path[drawn.in_omega[path]], path[~drawn.in_omega[path]]
+        is_labeled = drawn.depth <= MOST_LABELED_LEVELS
         board.chapter("Hybrid weights")
         green = [
             drawn.lit(sampled, SAMPLED).named("weighted by Ω"),
-            drawn.outlines(sampled, SAMPLED, 1.5).raised(),
+            drawn.outlines(known, SAMPLED, 2).raised(),
+            rings(self.plane, drawn.points[followed], INK, 20),
+            rings(drawn.panel, drawn.at[path[-1]], INK, 20),
         ]
         board.step(
             f"{counted(len(sampled), 'edge has', 'edges have')} a point of Ω below. Each gets CJLW's weight, from Ω "
-            "alone: the mean distance between Ω's points in the cell below and in the cell above. The numbers follow "
-            "one point's path.",
+            "alone: the mean distance between Ω's points in the cell below and in the cell above."
+            + f" The numbers follow the way down to {name}." * is_labeled
+            + " A 0 means that both cells hold just one point of Ω." * (is_labeled and not self.weights[known].all()),
             green,
             drawn.labels(known, self.weights[known]),
             line=4,
@@ -129,10 +135,7 @@ class Story:
                 if len(rest)
                 else " Here Ω is everywhere."
             )
-            + (
-                f" The numbered path weighs {run.length(self.weights[path].sum())}."
-                * (drawn.depth <= MOST_LABELED_LEVELS)
-            ),
+            + f" The way down to {name} weighs {run.length(self.weights[path].sum())}.",
             green,
             drawn.lit(rest).named("weighted by side"),
             drawn.labels(path, self.weights[path]),
@@ -154,6 +157,7 @@ class Story:
                 small[~drawn.in_omega[small]],
                 SMALL,
                 "small",
+                5,
                 f"Follow {sets.names(i)} up the tree. Its partner {sets.names((), j)} is {run.length(gap)} away. First "
                 "come cells no wider than that. The two will often be cut apart here, but these edges are light: "
                 "together a few times their distance.",
@@ -162,6 +166,7 @@ class Story:
                 path[drawn.in_omega[path]],
                 SAMPLED,
                 "shared with Ω",
+                4,
                 f"The nearest point of Ω is {run.length(reach)} away. Cells much wider than that usually hold it too, "
                 "so their edges have Ω's weights, which stretch little.",
             ),
@@ -169,19 +174,21 @@ class Story:
                 between,
                 BETWEEN,
                 "in between",
-                f"In between are cells wider than the pair but without Ω: {len(between)} here. Each may cut the "
-                "pair and overcharge it. Sides double, so expect about log₂(distance to Ω ÷ distance to the partner) "
-                "of them" + (f", which is {number(max(np.log2(ratio(reach, gap)), 0), 2)}." if gap and reach else "."),
+                5,
+                f"In between are cells wider than the pair but without Ω: {len(between)} here, and no point of A "
+                "has more. Each may cut the pair and overcharge it. Sides double, so a typical shift gives about "
+                "log₂(distance to Ω ÷ distance to the partner) of them"
+                + (f", which is {number(max(np.log2(ratio(reach, gap)), 0), 2)}." if gap and reach else "."),
             ),
         ]
         shown = [
-            rings(self.plane, [sets.a[i], sets.b[j]], INK, 20),
-            self.plane.segments(sets.a[i], self.omega[nearest], INK, 1.5, "dot"),
+            self.plane.segments(sets.a[i], sets.b[j], STRUCTURE, 3),
+            self.plane.segments(sets.a[i], self.omega[nearest], STRUCTURE, 2, "dot").named("to Ω"),
         ]
         board.chapter("Three kinds of edge")
-        for nodes, color, legend, told in kinds:
+        for nodes, color, legend, line, told in kinds:
             shown += [drawn.lit(nodes, color).named(legend), drawn.outlines(nodes, color, 3).raised(2)]
-            board.step(told, shown, line=3)
+            board.step(told, shown, line=line)
 
     def check(self, search: DigitSearch) -> None:
         run, drawn, weights = self.run, self.drawn, self.weights
@@ -202,8 +209,8 @@ class Story:
                 f"stretch {number(tightest)}, digit {outcome}" if means_hold else "a weight is wrong",
                 holds and search.is_hit,
             ),
-            f"Back to the tree. Of all pairs among A, B and Ω, {listed(run.names, drawn.rows[pair])} are stretched "
-            f"least, by a factor of {number(tightest)}{shrunk}. Brute force {'confirms' if means_hold else 'refutes'} "
+            f"Back to the tree. In A, B and Ω, the least stretched pair is {listed(run.names, drawn.rows[pair])}, "
+            f"with a factor of {number(tightest)}{shrunk}. Brute force {'confirms' if means_hold else 'refutes'} "
             f"Ω's weights. The search {outcome} the nearest digit.",
             rings(self.plane, drawn.points[pair], BOUND).named("the least stretched pair"),
             drawn.lit(drawn.route(*pair), BOUND),
@@ -230,7 +237,7 @@ def build(
     story.weigh()
     story.sort_the_edges()
     journey = Journey(story.board, story.sets, story.omega, handle)
-    journey.travel()
+    journey.travel(story.plane)
     journey.two_cases()
     search = DigitSearch(story.board, query)
     search.ask()

@@ -9,7 +9,9 @@ from scipy.optimize import linear_sum_assignment
 from lso_viz.core.inputs import Floats
 from lso_viz.core.transport import Matching
 from lso_viz.core.transport.matching import all_distances, cheapest
-from lso_viz.figures.matchings import CostBoard, opposed_bars, set_marks
+from lso_viz.figures.cost_board import CostBoard
+from lso_viz.figures.matchings import set_marks
+from lso_viz.figures.opposed_bars import OpposedBars
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, RESULT, SECOND, SHADE, STRUCTURE, wash
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, grid_lines, plane, rings, squares
@@ -17,7 +19,7 @@ from lso_viz.lessons._examples import CITIES, example
 from lso_viz.lessons._transport.drawn_tree import DrawnTree
 from lso_viz.lessons._transport.examples import LATTICES, TWO_DIGITS, UNEVEN_CLUSTERS
 from lso_viz.lessons._transport.ratios import ROUNDING, ratio, ratios
-from lso_viz.lessons._transport.stretch import DIMENSIONS, NAMES, compare_shifts, raise_the_dimension, tree_on
+from lso_viz.lessons._transport.stretch import COLORS, DIMENSIONS, NAMES, compare_shifts, raise_the_dimension, tree_on
 from lso_viz.lessons._transport.stretch_experiment import shift_again_and_again
 from lso_viz.lessons._transport.two_sets import SIDE_WIDTH, TwoSets
 from lso_viz.story.lesson import Experiment, Lesson, Run
@@ -33,11 +35,11 @@ MOST_BARS = 1500
 PSEUDOCODE = (
     "shift a large root cell at random",
     "halve cells until all points part",
-    "weight each edge, down to a cell v:",
-    "  d × side(v), or a mean distance",
+    "weight the edge down to each cell:",
+    "  d × its side, or a mean distance",
     "for each node, deepest first:",
     "  pair off A with B; pass the rest up",
-    "f(A)[v] ← weight(v) × |A ∩ v|",
+    "f(A)[cell] ← weight × |A ∩ cell|",
     "Flowtree: same pairs, true distances",
 )
 
@@ -53,7 +55,8 @@ class Story:
         self.true = all_distances(sets.a, sets.b)
         self.best = cheapest(self.true)
         self.in_tree = drawn.distances(self.weights[weights], *np.arange(2 * sets.size).reshape(2, -1))
-        self.matching: Matching = self.tree.matching(sets.a, sets.b)
+        self.bottom_up = self.tree.matching(sets.a, sets.b)
+        self.matching: Matching = self.bottom_up
         if ignore_cells:
             self.matching = Matching(np.arange(sets.size), np.arange(sets.size), self.true.diagonal())
         self.above_a, self.above_b = drawn.nodes[:, self.matching.a], drawn.nodes[:, sets.size + self.matching.b]
@@ -62,27 +65,28 @@ class Story:
         self.board.names["cell"] = drawn.names
 
     def shift(self) -> None:
-        run, board, sets, root = self.run, self.board, self.sets, self.tree.grid.root
+        run, board, sets, drawn, root = self.run, self.board, self.sets, self.drawn, self.tree.grid.root
+        board.stage(self.plane, drawn.panel)
+        board.keep(sets.marks(self.plane))
+        board.step(
+            "Exact EMD is too slow to try on every set of a large collection. On a tree, matching is easy. Can the "
+            f"lengths of a tree's paths stand in for the distances between these points?{sets.told}",
+            drawn.edges(np.arange(len(drawn.level)), FAINT),
+            drawn.hanging(sets.size),
+        )
         wide = plane(root, "Zoomed out", editable=False)
-        spare = (SIDE_WIDTH - wide.width) // 2  # as wide as the tree that follows, so that the plane stays put
+        spare = (SIDE_WIDTH - wide.width) // 2  # as wide as the tree, so that the plane stays put
         wide = replace(wide, width=SIDE_WIDTH, margin=(spare, spare, 0, 0))
         board.stage(self.plane, wide)
-        board.keep(
-            sets.marks(self.plane),
-            squares(wide, run.root.low, run.root.side, SHADE, FAINT),
-            [set_marks(wide, at, name, 6) for at, name in ((sets.a, "A"), (sets.b, "B"))],
-        )
-        board.step(
-            "Exact EMD is slow, and it gives no way to index a set. On a tree, matching is easy. Can a tree's path "
-            f"lengths stand in for the distances between these points?{sets.told}"
-        )
         board.chapter("The shifted tree")
         board.step(
             f"Put a much larger square around the points, of side {run.length(root.side)}, and shift it by a random "
             "amount on each axis. Any grid cuts between some close points. The shift makes that unlikely for "
             "any one pair.",
             squares(wide, root.low, root.side, color=CHANGE, width=3).named("the root cell"),
-            grid_lines(wide, root.low, root.side, 4, FAINT),
+            grid_lines(wide, root.low, root.side, 4, FAINT).named("its first cuts"),
+            squares(wide, run.root.low, run.root.side, SHADE, FAINT),
+            [set_marks(wide, at, name, 6) for at, name in ((sets.a, "A"), (sets.b, "B"))],
             wide.segments(root.low, run.root.low, INK, 2, "dot").named("the shift"),
             line=1,
         )
@@ -132,10 +136,11 @@ class Story:
         worst = stretch >= stretch[pair] * (1 - ROUNDING)
         board.ask(
             Question(
-                "Which joined pair has the longest path in the tree, for its true distance? Click one of its points.",
+                "Which pair of the true optimum is farthest apart in the tree, for its distance? Click one of the two.",
                 [*sets.rows_a[best.a[worst]].tolist(), *sets.rows_b[best.b[worst]].tolist()],
-                f"For their distance, {sets.names(i, j)} meet highest in the tree: a factor of "
-                f"{number(stretch[pair])}.",
+                f"A cut parts {sets.names(i, j)} early, so their path is {number(stretch[pair])} times their distance."
+                if true
+                else "Each pair's points coincide, so they are 0 apart in the tree too.",
                 kind="point",
             )
         )
@@ -152,7 +157,7 @@ class Story:
         if not len(route):
             return
         node = int(route[0])
-        below, above = (np.flatnonzero((drawn.nodes == each).any(axis=0)) for each in (node, drawn.parent[node]))
+        below, above = drawn.below(node), drawn.below(drawn.parent[node])
         starts, ends = (sets.points[each.ravel()] for each in np.meshgrid(below[:MOST_SPOKES], above[:MOST_SPOKES]))
         few = len(below) * len(above) <= MOST_SPOKES
         board.step(
@@ -199,7 +204,10 @@ class Story:
             elif number_done:
                 why = "Points that found no partner climb on."
             else:
-                why = "Work upward. Each node pairs off all the A and B below it that it can: going higher adds edges."
+                why = (
+                    "On a tree, greedy is optimal if it works upward. Each node pairs off all the A and B below it "
+                    "that it can: a higher partner only adds edges."
+                )
             board.step(
                 f"{why} {where}, {who}, for {run.length(self.paid[now].sum())} by {NAMES[self.chosen]}'s weights."
                 + total * bool(batch[-1] == levels[-1]),
@@ -229,23 +237,32 @@ class Story:
         caption = "weighted nodes below the first split" + " (in part)" * (len(shown) == MOST_BARS)
         board.chapter("The ℓ₁ vector")
 
-        def bars(title: str, up: Floats, down: Floats) -> list[Layer]:
-            layers = opposed_bars(title, caption, up[shown], down[shown], shown)
-            board.stage(layers[0].panel, drawn.panel)
-            return layers
+        def staged(title: str, up: Floats, down: Floats) -> OpposedBars:
+            bars = OpposedBars(title, caption, up[shown], down[shown], shown)
+            board.stage(bars.panel, drawn.panel)
+            return bars
 
+        vectors, example = staged("The vectors f(A) and f(B)", f_a, f_b), ""
+        highlight: list[Layer] = []
+        if len(shown):
+            node = int(shown[(f_a + f_b)[shown].argmax()])
+            weight = number(self.weights[self.chosen][node])
+            example = (
+                f" The marked node gives {weight} × {counts[0][node]} for A and {weight} × {counts[1][node]} for B."
+            )
+            highlight = [vectors.around(node), drawn.lit([node]).named("the edge above the marked node")]
         board.step(
             "Give each set a vector f, with one entry per node: the weight of the edge above it, times the number of "
-            "the set's points below it. Each set's vector is made without looking at the other. Point at a bar to find "
-            "its node.",
-            bars("The vectors f(A) and f(B)", f_a, f_b),
+            f"the set's points below it.{example} Each vector is made without looking at the other set.",
+            vectors.layers(),
+            highlight,
             line=7,
         )
         board.step(
             "Subtract them. What is left at a node is its surplus of one set, times the weight of the edge that this "
             f"surplus must cross. So the ℓ₁ distance of the vectors, {run.length(gap)}, is the least cost in the tree, "
             "found without any matching.",
-            bars("f(A) − f(B)", np.maximum(f_a - f_b, 0), np.maximum(f_b - f_a, 0)),
+            staged("f(A) − f(B)", np.maximum(f_a - f_b, 0), np.maximum(f_b - f_a, 0)).layers(),
             drawn.lit(np.flatnonzero(counts[0] > counts[1]), SECOND).named("surplus of A"),
             drawn.lit(np.flatnonzero(counts[0] < counts[1]), FIRST).named("surplus of B"),
             line=7,
@@ -253,24 +270,23 @@ class Story:
         return gap
 
     def flow(self) -> None:
-        run, board, sets, matching, best = self.run, self.board, self.sets, self.matching, self.best
+        run, board, sets, matching, best = self.run, self.board, self.sets, self.bottom_up, self.best
         rows = {
             NAMES[name]: tree.distances(sets.a[matching.a], sets.b[matching.b]) for name, tree in self.trees.items()
         }
         rows |= {"Flowtree": matching.lengths, "EMD": best.lengths}
         costs = CostBoard("Estimates of EMD", SIDE_WIDTH, 4, max(each.sum() for each in rows.values()))
-        colors = STRUCTURE, STRUCTURE, CHANGE, RESULT
-        pairs = sets.links(self.plane, matching, CHANGE).named("the tree's pairs")
+        pairs = sets.links(self.plane, matching, COLORS["Flowtree"]).named("the tree's pairs")
         board.chapter("Flowtree")
         board.stage(self.plane, costs.panel)
         board.step(
             "A closer estimate, called Flowtree, keeps the tree's pairs but pays their true distances: "
             f"{run.length(matching.cost)}, against an EMD of {run.length(best.cost)}. It is a real matching, so it is "
-            "never below EMD. It errs only where a cut gave a point the wrong partner.",
+            "never below EMD. It errs only where the tree chose the wrong partner.",
             pairs,
             sets.links(self.plane, best, wash(RESULT, 0.6), below=True).raised(-1).named("the true optimum"),
             [
-                costs.bar(place, f"{name}: {run.length(parts.sum())}", parts, colors[place])
+                costs.bar(place, f"{name}: {run.length(parts.sum())}", parts, COLORS.get(name, RESULT))
                 for place, (name, parts) in enumerate(rows.items())
             ],
             line=8,
@@ -284,12 +300,12 @@ class Story:
         i, j = divmod(int(stretch.argmin()), sets.size)
         tightest = ratio(self.in_tree[i, j], self.true[i, j])
         agree = all(math.isclose(value, least, rel_tol=ROUNDING) for value in (self.paid.sum(), gap))
-        guilty = np.array([sets.a[i], sets.b[j]])
         # A wasteful pair leaves a cell that another point enters.
         apart = self.above_a != self.above_b
         wasteful = (apart & np.isin(self.above_a, self.above_b[apart])).any(axis=0)
-        if wasteful.any():
-            guilty = np.array([sets.a[self.matching.a[wasteful.argmax()]], sets.b[self.matching.b[wasteful.argmax()]]])
+        first = wasteful.argmax()
+        guilty_a, guilty_b = (self.matching.a[first], self.matching.b[first]) if wasteful.any() else (i, j)
+        guilty = np.array([sets.a[guilty_a], sets.b[guilty_b]])
         self.board.stage(self.plane, drawn.panel)
         self.board.check(
             Check(
@@ -302,10 +318,11 @@ class Story:
             f"An exact solver, given all path lengths, finds a least cost of {run.length(least)}. Our matching costs "
             f"{run.length(self.paid.sum())}, and the vectors are {run.length(gap)} apart. The least stretched pair, "
             f"{sets.names(i, j)}, has a factor of {number(tightest)}."
-            + " The crossed pair skipped a partner below."
+            + " The crossed pair passed up a partner lower in the tree."
             * bool(wasteful.any()),
             rings(self.plane, [sets.a[i], sets.b[j]], BOUND).named("the least stretched pair"),
             drawn.lit(drawn.route(i, sets.size + j), BOUND),
+            drawn.lit(drawn.route(guilty_a, sets.size + guilty_b), FAULT).raised() if wasteful.any() else [],
             guilty=[crosses(self.plane, guilty), self.plane.path(guilty, FAULT, 2).raised(6)],
         )
 
@@ -322,9 +339,10 @@ def build(run: Run, weights: str, dimension: int, seed: int, ignore_cells: bool)
     story.check(gap)
     story.board.results["matching"] = story.sets.columns(story.matching) | {"tree distance": story.paid.tolist()}
     return story.board.finish(
-        "A random tree turns EMD into an ℓ₁ distance between vectors, at the price of some stretch. CJLW's weights "
-        "stretch least, but they need the points in advance. The next lesson lifts that restriction.",
-        story.sets.links(story.plane, story.matching, RESULT).named("the tree's pairs"),
+        "A random tree turns EMD into an ℓ₁ distance between vectors, and those can be hashed and searched. The "
+        "price is some stretch. CJLW's weights stretch least, but they need the points in advance. The next lesson "
+        "lifts that restriction.",
+        story.sets.links(story.plane, story.bottom_up, RESULT).named("the tree's pairs"),
         code=f"""
 {story.sets.code}
 tree = lso_viz.TreeEmbedding(np.vstack([a, b]), "{weights}", seed={seed}, bounds=bounds)
@@ -340,11 +358,11 @@ LESSON = Lesson(
     number=16,
     title="Tree embeddings",
     summary="Replace the plane by a random tree. Matching becomes easy, and each set becomes a vector.",
-    statement=r"On a tree, EMD is $\|f(A) - f(B)\|_1$. For $s$ points a side, with $d$ and the spread polynomial in "
-    r"$s$, the expected stretch is $O(d \log s)$ for Indyk, $O(\log^2 s)$ for AIK and $\tilde O(\log s)$ for CJLW. "
-    "Only AIK can shrink a distance, and rarely does.",
-    paper="Indyk, 2004. Andoni, Indyk and Krauthgamer (AIK), 2008. Chen, Jayaram, Levi and Waingarten (CJLW), 2022. "
-    "Flowtree: Backurs et al., 2020.",
+    statement=r"On a tree, EMD is $\|f(A) - f(B)\|_1$. For $s$ points a side, the expected stretch is $O(d \log s)$ "
+    r"for Indyk, $O(\log^2 s)$ for AIK and $\tilde O(\log s)$ for CJLW, if $d$ and the longest distance over the "
+    r"shortest are polynomial in $s$. Only AIK can shrink a distance, and rarely does.",
+    paper="Chen, Jayaram, Levi and Waingarten, New Streaming Algorithms for High Dimensional EMD and MST, 2022. "
+    "Indyk, 2004. AIK, 2008. Flowtree: Backurs et al., 2020.",
     build=build,
     presets=[
         example("cut-pair", "A cut between close points", "cut_pair"),

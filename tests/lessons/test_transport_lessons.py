@@ -10,6 +10,7 @@ from lso_viz.core.transport import EmdIndex, TreeEmbedding, emd_matching, greedy
 from lso_viz.core.transport import embedding as embedding_module
 from lso_viz.core.transport import matching as matching_module
 from lso_viz.data.tables import PointTable
+from lso_viz.figures.tree_strokes import edge_strokes
 from lso_viz.lessons._transport.distortion import ManyShifts, sample_rows, wide_view
 from lso_viz.lessons._transport.lower_bounds import price_bound
 from lso_viz.lessons._transport.two_sets import TwoSets
@@ -141,3 +142,25 @@ def test_the_check_notices_a_wrong_mean_weight(monkeypatch):
     means = mean_weights.mean_distances
     monkeypatch.setattr(mean_weights, "mean_distances", lambda *given: 1.01 * means(*given))
     assert not lso_viz.lesson("sample-tree").check.passed
+
+
+def test_a_run_of_only_children_is_one_stroke_unless_a_node_is_left_out():
+    at, parent = np.array([[1.0, 0], [1, 1], [0, 2], [2, 2], [0, 3], [0, 4], [0, 5]]), np.array([-1, 0, 1, 1, 2, 4, 5])
+    assert edge_strokes(at, parent, np.arange(1, 7)).tolist() == [
+        [1, 1, 0, 2],
+        [1, 1, 2, 2],
+        [0, 2, 0, 5],
+        [1, 0, 1, 1],
+    ]
+    assert edge_strokes(at, parent, np.array([4, 6])).tolist() == [[0, 2, 0, 3], [0, 4, 0, 5]]
+
+
+def test_flowtree_keeps_the_trees_pairs_even_when_the_cells_are_ignored():
+    assert "true distances: 25.5, against" in told(lso_viz.lesson("tree-embedding", ignore_cells=True))
+
+
+def test_the_prediction_does_not_call_a_move_toward_the_sample_a_move_away():
+    walkthrough = lso_viz.lesson("sample-tree", handle=(5, 13))
+    (question,) = (step.question for step in walkthrough.steps if step.question and step.question.choices)
+    assert "toward Ω" in question.prompt
+    assert "Farther" not in question.reason

@@ -94,19 +94,34 @@ def greedy_matching(a: ArrayLike, b: ArrayLike) -> Matching:
     [1.0, 5.0]
     """
     distances = all_distances(a, b)
-    size = len(distances)
-    ascending = np.argsort(distances, axis=None, kind="stable")
-    free_a, free_b = np.ones((2, size), dtype=bool)
+    free_a = free_b = np.arange(len(distances))
+    table, made, count = distances, [], 4 * len(distances)
+    # Most pairs lose a point before their turn, so each round sorts only the closest of those still free.
+    while len(table):
+        rows, columns = _greedy_among_closest(table, min(count, table.size))
+        made.append((free_a[rows], free_b[columns]))
+        free_a, free_b = np.delete(free_a, rows), np.delete(free_b, columns)
+        table, count = distances[np.ix_(free_a, free_b)], 2 * count
+    rows, columns = map(np.concatenate, zip(*made, strict=True))
+    return Matching(rows, columns, distances[rows, columns])
+
+
+def _greedy_among_closest(table: Floats, count: int) -> tuple[Ints, Ints]:
+    """Greedy's pairs up to the table's `count`-th least distance."""
+    flat = table.ravel()
+    closest = np.flatnonzero(flat <= np.partition(flat, count - 1)[count - 1])
+    closest = closest[flat[closest].argsort(kind="stable")]
+    free_a, free_b = np.ones((2, len(table)), dtype=bool)
     pairs = []
-    for at in range(0, size * size, _PAIRS_AT_ONCE):
-        rows, columns = np.divmod(ascending[at : at + _PAIRS_AT_ONCE], size)
+    for at in range(0, len(closest), _PAIRS_AT_ONCE):
+        rows, columns = np.divmod(closest[at : at + _PAIRS_AT_ONCE], len(table))
         still_free = free_a[rows] & free_b[columns]
         for row, column in zip(rows[still_free].tolist(), columns[still_free].tolist(), strict=True):
             if free_a[row] and free_b[column]:
                 free_a[row] = free_b[column] = False
                 pairs.append((row, column))
     rows, columns = np.array(pairs).T
-    return Matching(rows, columns, distances[rows, columns])
+    return rows, columns
 
 
 def greedy_bad_case(doublings: int, eta: float = 1e-9) -> tuple[Floats, Floats]:

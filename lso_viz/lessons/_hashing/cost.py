@@ -60,7 +60,7 @@ class Cost:
             scores.remark(f"contrast  =  {number(self._mean)} ÷ {number(self._kth)}  =  {number(self.contrast)}", INK),
         )
         near, far = space.collision(self._kth), space.collision(self._mean)
-        rho = exponent(near, far)
+        rho = round(exponent(near, far), 2)
         y_axis = axis("chance that a bit agrees", tickformat=".0%")
         chances = chart("Collisions", x_axis, y_axis, spread.x_range, (0, 1.04), width, beside.height)
         curve = [(at, space.collision(at)) for at in np.linspace(0, self._distances.max(), 40)]
@@ -72,5 +72,5 @@ class Cost:
             answer,
             chances.path(curve, BOUND, 2.5, "dash").named("theory: p"),
             marks(chances, (near, far)),
-            scores.remark(f"comparisons  ∝  n^{number(2 * rho, 2)} · k^{number(1 - rho, 2)} · log(n/δ)"),
+            scores.remark(f"comparisons  ∝  n^{number(2 * rho)} · k^{number(1 - rho, 2)} · log(n/δ)"),
         )

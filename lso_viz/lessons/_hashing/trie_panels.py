@@ -94,7 +94,7 @@ class Scoreboard:
         if all(len(line) <= letters_in(room, 17) for line in lines):
             words = [self.panel.text(middles, lines, INK, 17)]
         else:
-            names = ["–".join(shorten(self._names[row], letters_in(room, 12) // 2) for row in pair) for pair in pairs]
+            names = ["–".join(shorten(self._names[row], letters_in(room, 13) // 2) for row in pair) for pair in pairs]
             drop = np.array([0, 7.5])
             words = [
                 self.panel.text(middles - drop, names, INK, 13),

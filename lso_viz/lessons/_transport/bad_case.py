@@ -8,7 +8,7 @@ from lso_viz.core.inputs import Floats
 from lso_viz.core.transport import emd, emd_matching, greedy_bad_case, greedy_matching
 from lso_viz.figures.chart import Plot, Series, axis, chart
 from lso_viz.figures.matchings import links, set_marks
-from lso_viz.figures.palette import BOUND, CHANGE, INK, RESULT
+from lso_viz.figures.palette import BOUND, CHANGE, INK, RESULT, STRUCTURE
 from lso_viz.figures.panel import STAGE_HEIGHT, Panel
 from lso_viz.figures.ratio_rows import log_axis
 from lso_viz.story.lesson import Progress, Run
@@ -16,7 +16,7 @@ from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.words import number
 
 DOUBLINGS = 4
-BAD_RATIO = "(4/3) n⁰·⁵⁸⁵ − 1"
+BAD_RATIO = "(4/3) n^0.585 − 1"
 
 
 def bad_ratio(count: Floats) -> Floats:
@@ -50,10 +50,10 @@ def grow_the_bad_case(board: Storyboard) -> None:
             else f"{doubled} Greedy falls for all {len(a) - 1} gaps, and pays {paid}."
             + " The ratio grows without limit, as n to the power 0.585." * (doublings == DOUBLINGS),
             [set_marks(line, at, name, 17 - 2.5 * doublings) for at, name in ((a, "A"), (b, "B"))],
-            links(line, a[greedy.a], b[greedy.b], CHANGE, 2.5, bow=0.45).named("greedy's pairs"),
+            links(line, a[greedy.a], b[greedy.b], STRUCTURE, 2.5, bow=0.45).named("greedy's pairs"),
             links(line, a[best.a], b[best.b], RESULT, 2.5, bow=-0.2 * doublings**1.5).named("the optimum"),
             growth.dots(seen, [INK] * (doublings - 1) + [CHANGE], 12),
-            growth.text(seen, [f"{number(value, 4)} " for _, value in seen], position="top left"),
+            growth.text(seen, [f"{number(value, 4)}\N{NO-BREAK SPACE}" for _, value in seen], position="top left"),
             line=3,
         )
 

@@ -87,7 +87,7 @@ class DigitSearch:
             table.text(cells, [str(symbol).replace("-", "−") for symbol in symbols.flat], INK, 18),
             table.text(spots(50, heights), [f"table {each}" for each in range(1, TABLES_SHOWN + 1)], STRUCTURE, 17),
         )
-        mates = np.unique(self.index.bucket_mates(code))
+        mates, trees = np.unique(self.index.bucket_mates(code)), len(self.index.trees)
 
         def frames(lengths: Ints) -> Layer:
             firsts = cells[::HASHES][lengths > 0]
@@ -95,17 +95,17 @@ class DigitSearch:
             return table.boxes(firsts - half, lasts + half, wash(CHANGE), CHANGE, 2.5).raised(2)
 
         self.board.step(
-            f"Each of {len(self.index.trees)} SampleTrees turns a set into an ℓ₁ vector. An LSH table hashes that to "
-            f"{HASHES} symbols, which near vectors tend to share. {counted(len(mates), 'set has', 'sets have')} the "
-            "query's whole code in some table: they are in its bucket.",
+            f"Each of {trees} SampleTrees turns a set into an ℓ₁ vector. For each tree, {len(code) // trees} LSH "
+            f"tables hash that by random slabs to {HASHES} symbols, which near vectors tend to share. "
+            f"{counted(len(mates), 'set has', 'sets have')} the query's whole code in some table: they share a bucket.",
             frames(np.full(TABLES_SHOWN, HASHES)),
             self.tint(mates, CHANGE, "in the query's bucket"),
             line=7,
         )
         self.board.step(
-            "A whole code is easy to miss. So each table backs off: it drops symbols while its bucket stays small, and "
-            f"votes for the sets in it. The {len(self.search.candidates)} sets with the most votes are the candidates. "
-            "The points of the others are never looked at.",
+            "A whole code is easy to miss. So each table forgets symbols, as a trie is climbed, while its bucket stays "
+            f"small. Then it votes for the sets in it. The {len(self.search.candidates)} sets with the most votes "
+            "are the candidates. The points of the others are never looked at.",
             frames(self.search.prefixes[:TABLES_SHOWN]),
             self.tint(self.search.candidates, CHANGE, "candidates"),
             line=7,
@@ -131,8 +131,10 @@ class DigitSearch:
         )
         answer = digit_sets()[self.found]
         matching = emd_matching(self.query, answer)
+        is_settled = search.lower_bounds[len(exact) :].min(initial=np.inf) >= self.distance
+        until = "until the next bound is above the best EMD so far" if is_settled else "as many as the index allows"
         self.board.step(
-            f"Solve exact EMDs in that order, and stop when the bound rules out the rest, or the shortlist ends. That "
+            f"Solve exact EMDs in that order, {until}. That "
             f"takes {counted(len(exact), 'matching')} instead of {COLLECTION}. The best is a handwritten "
             f"{self.written[self.found]} at EMD {number(self.distance)}, drawn over the query.",
             cards.text(

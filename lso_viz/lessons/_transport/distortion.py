@@ -15,6 +15,7 @@ from lso_viz.core.transport.grid import ShiftedGrid
 from lso_viz.core.transport.matching import l1_lengths, nearest_in
 from lso_viz.figures.chart import Plot, Series, axis
 from lso_viz.lessons._transport.ratios import ratio, ratios
+from lso_viz.lessons._transport.stretch import COLORS
 from lso_viz.lessons._transport.two_sets import TwoSets
 from lso_viz.story.lesson import Progress, Run
 from lso_viz.story.words import number
@@ -94,7 +95,7 @@ def walk_away(run: Run, progress: Progress) -> list[Plot]:
             axis("mean distortion", rangemode="tozero"),
             [
                 *series,
-                Series("no sample: AIK", [x.min(), x.max()], [plain, plain]),
+                Series("no sample: AIK", [x.min(), x.max()], [plain, plain], color=COLORS["AIK"]),
                 Series("linear in the logarithm", x, intercept + slope * x, True),
             ],
         )

@@ -12,6 +12,7 @@ from lso_viz.figures.palette import CHANGE, FAINT, INK, STRUCTURE
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import shorten, squares
 from lso_viz.figures.tree import TreeDrawing
+from lso_viz.figures.tree_strokes import edge_strokes
 from lso_viz.lessons._transport.two_sets import SIDE_WIDTH
 from lso_viz.story.lesson import Run
 from lso_viz.story.words import counted, number
@@ -53,9 +54,10 @@ class DrawnTree:
         self.panel, self.at = self.drawing.panel, self.drawing.at
         self.cells = np.flatnonzero(self.level <= self.depth)
         self.sides = tree.grid.side(self.level[self.cells])
-        self._seen = self.cells[self.sides > np.ptp(plane.x_range) / 200]
-        self.corners = np.full((len(self.cells), 2), np.nan)
-        self.corners[self._seen] = tree.grid.corners(points[self.first[self._seen]], self.level[self._seen])
+        # Cells large enough to see are the first so many nodes. In a crowd, small ones would only blot the points.
+        least = np.ptp(plane.x_range) / (60 if self.drawing.is_crowded else 200)
+        self._seen = seen = int((self.sides > least).sum())
+        self.corners = tree.grid.corners(points[self.first[:seen]], self.level[:seen])
         self.in_omega = np.append(False, self._paths.in_omega[self.level[1:] - 1, self.first[1:]])
         self.names = [
             f"Level {level}, side {run.length(side)}: {counted(size, 'point')}"
@@ -71,6 +73,10 @@ class DrawnTree:
         pair = self.nodes[:, [i, j]]
         return np.asarray(pair[pair[:, 0] != pair[:, 1]].T.ravel())
 
+    def below(self, node: int) -> Ints:
+        """The places in `rows` of a node's points."""
+        return np.flatnonzero(self.nodes[self.level[node]] == node)
+
     def distances(self, weights: Floats, first: Ints, second: Ints) -> Floats:
         """The table of path lengths between two lists of points, by adding up the edges as drawn."""
         total = np.zeros((len(first), len(second)))
@@ -81,19 +87,26 @@ class DrawnTree:
 
     def visible(self, nodes: ArrayLike) -> Ints:
         """Those of `nodes` that are cells large enough to see."""
-        return np.intersect1d(np.asarray(nodes, dtype=np.int64), self._seen)
+        chosen = np.asarray(nodes, dtype=np.int64)
+        return np.unique(chosen[chosen < self._seen])
 
     def outlines(self, nodes: ArrayLike, color: str = STRUCTURE, width: float = 1.2, fill: str | None = None) -> Layer:
         shown = self.visible(nodes)
         thickness = width / (1 + self.drawing.is_crowded)
         return squares(self.plane, self.corners[shown], self.sides[shown], fill, color, thickness)
 
+    def edges(self, nodes: ArrayLike, color: str, width: float = 1.8) -> Layer:
+        """The edges up from some nodes."""
+        below = np.sort(np.asarray(nodes, dtype=np.int64))
+        strokes = edge_strokes(self.at, self.parent, below[below > 0])
+        return self.panel.segments(strokes[:, :2], strokes[:, 2:], color, width / (1 + 1.5 * self.drawing.is_crowded))
+
     def grown(self, nodes: Ints, color: str = STRUCTURE) -> list[Layer]:
         """Some cells, in the plane and in the tree."""
         shown = self.visible(nodes)
         return [
             self.outlines(shown, color).linked("cell", shown),
-            self.drawing.edges(nodes, color),
+            self.edges(nodes, color),
             self.drawing.nodes(
                 shown if self.drawing.is_crowded else nodes, color, grow=-4 * (not self.drawing.is_crowded)
             ),
@@ -101,7 +114,7 @@ class DrawnTree:
 
     def stalks(self, color: str = FAINT) -> Layer:
         """The points' own edges."""
-        return self.drawing.edges(np.unique(self.nodes[-1]), color)
+        return self.edges(np.unique(self.nodes[-1]), color)
 
     def hanging(self, size: int) -> list[Layer]:
         """The leaves, where the first `size` rows are set A and the next as many are set B."""
@@ -118,14 +131,12 @@ class DrawnTree:
         return layers
 
     def lit(self, nodes: ArrayLike, color: str = CHANGE) -> Layer:
-        return self.drawing.edges(
-            nodes, color, 4 if self.drawing.node_size > 12 or np.size(nodes) < 60 else 2.5
-        ).raised()
+        return self.edges(nodes, color, 4 if self.drawing.node_size > 12 or np.size(nodes) < 60 else 2.5).raised()
 
     def labels(self, nodes: Ints, values: Floats) -> list[Layer]:
         """A number on each of some edges, if the tree is low enough."""
         middles = (self.at[nodes] + self.at[self.parent[nodes]]) / 2
-        words = [f" {number(value, 2 if len(nodes) > 1 else 3)}" for value in values]
+        words = [f"\N{NO-BREAK SPACE}{number(value, 2 if len(nodes) > 1 else 3)}" for value in values]
         return [self.panel.text(middles, words, INK, 17, "middle right", bold=True, halo=True)] * (
             self.depth <= MOST_LABELED_LEVELS
         )

@@ -38,65 +38,79 @@ class Journey:
         axes = axis("log₂(2 + Chamfer ÷ EMD)"), axis("distortion")
         self.plot = chart(f"Mean of {shifts.count} shifts", *axes, (1, self.right), (0, self.top), SIDE_WIDTH)
         self.emd = shifts.emd
+        handle = self.wide.dots(self.home + self.offset, CHANGE, 20, "circle-cross", INK, 1.5)
+        self.away = [
+            *self.moved(self.offset, self.after),
+            squares(self.wide, root.low + self.offset, root.side, color=CHANGE, dash="dot"),
+            handle.raised(5).linked("handle").named("drag me"),
+        ]
+
+    def to_omega(self, panel: Panel, a: Floats, color: str, width: float, dash: str) -> Layer:
+        return panel.segments(a, self.omega[nearest_in(a, self.omega)[1]], color, width, dash).raised(4).named("to Ω")
 
     def moved(self, offset: Floats, measured: tuple[float, float]) -> list[Layer]:
         a, b = self.sets.a + offset, self.sets.b + offset
         return [
             set_marks(self.wide, a, "A", 10),
             set_marks(self.wide, b, "B", 7),
-            self.wide.segments(a, self.omega[nearest_in(a, self.omega)[1]], STRUCTURE, 1.2, "dot").named("to Ω"),
+            self.to_omega(self.wide, a, STRUCTURE, 1.2, "dot"),
             self.plot.dots(measured, CHANGE, 18).raised().named("now"),
         ]
 
-    def travel(self) -> None:
+    def travel(self, near: Panel) -> None:
+        """`near` is the plane as it has been shown so far."""
         board, wide, run, a = self.board, self.wide, self.sets.run, self.sets.a
         before, after = self.before[1], self.after[1]
         board.chapter("Away from Ω")
-        board.stage(wide, self.plot)
-        board.keep(squares(wide, run.root.low, run.root.side, color=FAINT), omega_marks(wide, self.omega, 10))
+        board.stage(near, self.plot)
         board.step(
             "Add up the distances from each point of A to its nearest point of Ω: this is the Chamfer distance, "
-            f"{run.length(chamfer(a, self.omega))}. EMD is {run.length(self.emd)}. In the tree, the optimal matching "
-            f"costs {number(before)} times that, on average over many shifts. This stretch of a whole matching is its "
-            "distortion.",
-            self.moved(np.zeros(2), self.before),
+            f"{run.length(chamfer(a, self.omega))}. EMD is {run.length(self.emd)}. Priced in the tree, its "
+            f"matching costs {number(before)} times that, on average over many shifts. Call this its distortion.",
+            self.to_omega(near, a, CHANGE, 3, "solid"),
+            self.plot.dots(self.before, CHANGE, 18).named("now"),
         )
+        change = "Rises" if after > 1.05 * before else "Falls" if after < before / 1.05 else "Stays"
+        is_farther = self.after[0] > self.before[0]
+        why = " Farther from Ω, more edges lie in between." * (is_farther and change == "Rises")
         board.ask(
             Question.choose(
-                "A and B now move together, and Ω stays. What does the distortion do?",
+                f"A and B now move together, {'away from' if is_farther else 'toward'} Ω. What does the distortion do?",
                 ["Falls", "Stays", "Rises"],
-                "Rises" if after > 1.05 * before else "Falls" if after < before / 1.05 else "Stays",
-                f"It goes from {number(before)} to {number(after)}. Farther from Ω, more edges lie in between.",
+                change,
+                f"It goes from {number(before)} to {number(after)}.{why}",
             )
         )
-        handle = wide.dots(self.home + self.offset, CHANGE, 20, "circle-cross", INK, 1.5)
+        board.stage(wide, self.plot)
         board.keep(
-            self.moved(self.offset, self.after),
-            squares(wide, run.root.low + self.offset, run.root.side, color=CHANGE, dash="dot"),
-            handle.raised(5).linked("handle").named("drag me"),
+            squares(wide, run.root.low, run.root.side, color=FAINT),
+            omega_marks(wide, self.omega, 10),
             self.plot.dots(self.before, STRUCTURE, 14).named("at the start"),
             self.plot.path(self.trend, STRUCTURE, 2.5).named("mean of all directions"),
         )
         board.step(
             "Drag the handle to move A and B together. Chamfer is now "
-            f"{run.length(chamfer(a + self.offset, self.omega))}, and the distortion {number(after)}. The extension "
-            "lemma says that distortion grows at most with the logarithm of Chamfer ÷ EMD. Its constants are hidden, "
-            "so look for a trend."
+            f"{run.length(chamfer(a + self.offset, self.omega))}, and the distortion {number(after)}. The paper's "
+            "extension lemma says that distortion grows at most with the logarithm of Chamfer ÷ EMD. Its constants "
+            "are hidden, so look for a trend.",
+            self.away,
         )
 
     def two_cases(self) -> None:
         middle = (1 + self.right) / 2
         self.board.chapter("Two cases")
         self.board.step(
-            "Say B is the nearest set to a query A. If A is very much farther from Ω than from B, then it is far from "
-            "most of the data too, since Ω is random. Even AIK's stretch of log² s, for sets of s points, cannot hide "
-            "B. (The border drawn is only a sketch.)",
+            "Say B is the nearest set to a query A. If A is very much farther from Ω than from B, then it is that far "
+            "from most sets too, since Ω is random. Even AIK's stretch of log² s cannot mix B up with those. (The "
+            "border drawn is only a sketch.)",
+            self.away,
             self.region(middle, self.right, "far from Ω"),
         )
         self.board.step(
             "Otherwise Chamfer ÷ EMD is at most a power of log s, and the lemma adds only a factor of log log s to "
             "CJLW's stretch. Together the two cases give the theorem: a fast search finds a set within about log s "
             "times the least EMD.",
+            self.moved(np.zeros(2), self.before),
             self.region(1, middle, "near Ω"),
         )
 

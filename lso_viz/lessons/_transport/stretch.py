@@ -20,6 +20,7 @@ from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.words import number
 
 NAMES = {"indyk": "Indyk", "aik": "AIK", "cjlw": "CJLW"}
+COLORS = {"Indyk": group_color(0), "AIK": group_color(3), "CJLW": group_color(2), "Flowtree": group_color(1)}
 DIMENSIONS = (2, 4, 16, 64, 256)
 RANDOM_POINTS = 32
 SHIFTS_PER_DIMENSION = 8
@@ -51,9 +52,9 @@ def compare_shifts(board: Storyboard, sets: TwoSets, weights: str, chosen: int, 
     board.step(
         f"That was one shift. Over {shifts} shifts, {name}'s tree EMD is {number(in_tree.min())} to "
         f"{number(in_tree.max())} times EMD, with mean {number(in_tree.mean())}; Flowtree's mean is "
-        f"{number(flow.mean())}. The theorems bound the mean. One shift can be far worse: try other seeds.",
+        f"{number(flow.mean())}. Theory bounds only the mean. One shift can be far worse: try other seeds.",
         pairs,
-        spread.layers(),
+        spread.layers([COLORS[name], COLORS["Flowtree"]]),
         rings(spread.panel, [spread.spots(0)[0], spread.spots(1)[0]]).named("this shift"),
         line=1,
     )
@@ -87,13 +88,13 @@ def raise_the_dimension(board: Storyboard, dimension: int) -> None:
         title = f"{RANDOM_POINTS} random points, d = {dimension}"
         rows = RatioRows(title, "tree distance ÷ true distance", by_label, SIDE_WIDTH)
         board.stage(growth, rows.panel)
-        return rows.layers()
+        return rows.layers([COLORS[NAMES[each]] for each in weightings])
 
     def curve(weights: str) -> list[Layer]:
-        at, place = np.column_stack([DIMENSIONS, means[weights]]), list(NAMES).index(weights)
+        at, color = np.column_stack([DIMENSIONS, means[weights]]), COLORS[NAMES[weights]]
         return [
-            growth.path(at, group_color(place), 3),
-            growth.dots(at, group_color(place), 9),
+            growth.path(at, color, 3),
+            growth.dots(at, color, 9),
             growth.text(at[-1] * (1, 1.25), [NAMES[weights]], INK, 18, "top left", halo=True),
         ]
 
@@ -105,7 +106,7 @@ def raise_the_dimension(board: Storyboard, dimension: int) -> None:
     board.step(
         f"Leave the plane, for {RANDOM_POINTS} random points in d dimensions. Indyk's weight d × side allows for "
         f"points in opposite corners of a cell, so its stretch grows with d: {number(means['indyk'][chosen])} at d = "
-        f"{dimension}. CJLW's is {number(means['cjlw'][chosen])}.",
+        f"{dimension}. CJLW's is {number(means['cjlw'][chosen])}. Each dot in a row is one pair under one shift.",
         stage("indyk", "cjlw"),
         now("indyk", "cjlw"),
         line=4,

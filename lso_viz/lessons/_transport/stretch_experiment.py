@@ -6,7 +6,7 @@ from lso_viz.core.transport import emd
 from lso_viz.figures.chart import Plot, Series, axis
 from lso_viz.figures.ratio_rows import log_axis
 from lso_viz.lessons._transport.ratios import ratios
-from lso_viz.lessons._transport.stretch import NAMES, RANDOM_POINTS, estimates, stretches
+from lso_viz.lessons._transport.stretch import COLORS, NAMES, RANDOM_POINTS, estimates, stretches
 from lso_viz.lessons._transport.two_sets import TwoSets
 from lso_viz.story.lesson import Progress, Run
 from lso_viz.story.words import number
@@ -19,12 +19,11 @@ def shift_again_and_again(run: Run, progress: Progress) -> list[Plot]:
         rounds.append([estimates(sets, "indyk", seed)[0], *estimates(sets, "cjlw", seed)])
         progress(0.6 * (seed + 1) / shifts)
     ascending, shares = np.sort(ratios(rounds, true), axis=0).T, 100 * np.arange(1, shifts + 1) / shifts
-    weightings = "indyk", "cjlw", "aik"  # in the first plot's order, to keep their colors
     dimensions, means = 2 ** np.arange(1, 9), []
     for done, dimension in enumerate(dimensions.tolist(), 1):
-        means.append([stretches(dimension, weights, 10).mean() for weights in weightings])
+        means.append([stretches(dimension, weights, 10).mean() for weights in NAMES])
         progress(0.6 + 0.4 * done / len(dimensions))
-    indyk, cjlw, aik = means[-1]
+    indyk, aik, cjlw = means[-1]
     shown = np.linspace(0, shifts - 1, 21).round().astype(int)
     return [
         Plot(
@@ -35,7 +34,7 @@ def shift_again_and_again(run: Run, progress: Progress) -> list[Plot]:
             log_axis("estimate ÷ EMD", ascending.max()),
             [
                 *(
-                    Series(name, shares[shown], each[shown])
+                    Series(name, shares[shown], each[shown], color=COLORS[name])
                     for name, each in zip(("Indyk", "CJLW", "Flowtree"), ascending, strict=True)
                 ),
                 Series("never below EMD", [0, 100], [1, 1], True),
@@ -48,8 +47,8 @@ def shift_again_and_again(run: Run, progress: Progress) -> list[Plot]:
             log_axis("mean stretch", indyk),
             [
                 *(
-                    Series(NAMES[weights], dimensions, each)
-                    for weights, each in zip(weightings, np.transpose(means), strict=True)
+                    Series(name, dimensions, each, color=COLORS[name])
+                    for name, each in zip(NAMES.values(), np.transpose(means), strict=True)
                 ),
                 Series("proportional to d", dimensions, indyk * dimensions / dimensions[-1], True),
             ],

@@ -48,15 +48,15 @@ class TwoSets:
         rows = [self.rows_a[np.asarray(rows_a, dtype=int)], self.rows_b[np.asarray(rows_b, dtype=int)]]
         return listed(self.run.names, np.hstack(rows))
 
-    def marks(self, panel: Panel, others: str = "not taking part") -> list[Layer]:
-        """All the table's points, draggable, with the names of a few."""
+    def marks(self, panel: Panel, others: str = "not taking part", a: str = "set A", b: str = "set B") -> list[Layer]:
+        """All the table's points, draggable, with the names of a few. The words are for the legend."""
         run, size = self.run, dot_size(2 * self.size) + 1
         layers = [
             panel.dots(run.points[self.others], FAINT, dot_size(len(run.points)) * 0.7, edge=STRUCTURE, edge_width=0.5)
             .linked("point", self.others)
             .named(others),
-            set_marks(panel, self.a, "A", size).linked("point", self.rows_a),
-            set_marks(panel, self.b, "B", size).linked("point", self.rows_b),
+            set_marks(panel, self.a, "A", size).linked("point", self.rows_a).named(a),
+            set_marks(panel, self.b, "B", size).linked("point", self.rows_b).named(b),
         ]
         if self.size <= MOST_LABELED:
             layers.append(point_labels(panel, self.points, [run.names[row] for row in self.rows]))
