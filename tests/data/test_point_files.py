@@ -216,7 +216,7 @@ def test_one_bad_cell_is_refused_by_row_and_column_wherever_it_is(bad, header):
         ('[{"x": 1, "y": 2, "x": 3}]', "'x' twice"),
         ('{"a": [1, 2], "b": [3, 4]}', "points by name or columns by name"),
         ("[[1, 2], [3", "damaged at line 1"),
-        ("[" * 5000, "nested too deeply"),
+        ("[" * 100_000, "nested too deeply"),
         (xlsx([["x", "y"], [1, 2], ["=A2", "=B2"]]), "Row 3, column 'x': '=A2'"),
         (xlsx(ROWS)[:-99], "not an .xlsx workbook"),
         (with_sheet_xml(xlsx(ROWS), lambda xml: b'<!DOCTYPE a [<!ENTITY b "c">]>' + xml), "not an .xlsx workbook"),
