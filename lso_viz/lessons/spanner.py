@@ -138,10 +138,10 @@ def grow_tree(network: Network) -> float:
     for part in np.array_split(tree, min(3, len(tree))):
         longest = network.length(part[-1:])
         skipped = np.count_nonzero((reached <= lengths) & (lengths < longest))
+        passed = f", and passes over {skipped:,} that would close a cycle" if skipped else ", and none closes a cycle"
         progress = f"{done + len(part):,} of the {counted(len(tree), 'edge')} that it needs"
         board.step(
-            f"Up to length {network.run.length(longest)}, it takes {len(part):,} more and passes over "
-            f"{skipped or 'none'} that would close a cycle. It now has {progress}."
+            f"Up to length {network.run.length(longest)}, it takes {len(part):,} more{passed}. It now has {progress}."
             if done
             else "A minimum spanning tree connects the points by edges of the least total length. Kruskal's algorithm "
             "takes the graph's edges, shortest first, unless they close a cycle. Up to length "

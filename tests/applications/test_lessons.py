@@ -184,3 +184,10 @@ def test_the_python_first_prints_what_is_on_screen(name, preset, no_shifts, caps
     else:
         (result,) = walkthrough.results.values()
         assert float(words[-1]) == pytest.approx(result["distance"][0])
+
+
+def test_an_insertion_that_makes_no_adjacency_turns_the_check_red(monkeypatch):
+    beside_a_blue_point = {"new": (5.0, 3.0), "grid": 2}
+    assert play("closest-pair", "red-blue", **beside_a_blue_point).check.passed
+    monkeypatch.setattr(dynamic_bichromatic.Adjacencies, "insert", lambda self, *new: self.orders.insert(*new))
+    assert "after an update" in play("closest-pair", "red-blue", **beside_a_blue_point).check.measured

@@ -11,7 +11,8 @@ from scipy.spatial.distance import cdist
 
 from lso_viz import InputError, OrderingFamily, approximate_mst, bichromatic_pair, closest_pair, spanner
 from lso_viz.core import adjacency
-from lso_viz.core.applications import closest, promises
+from lso_viz.core.applications import bichromatic, closest, promises
+from lso_viz.core.applications.pairs import NO_PAIR
 from lso_viz.core.orderings import proven_eps
 from tests.point_sets import AWKWARD, unit_points
 
@@ -89,6 +90,15 @@ def test_the_one_closer_pair_of_a_lattice_is_found(seed, scale):
     assert_closest(points * scale, brute_force(points * scale))
 
 
+@pytest.mark.parametrize("dimension", [1, 2, 3])
+@pytest.mark.parametrize("cut", [0, 512, -1024])
+def test_a_closer_pair_across_a_cut_in_a_column_is_found(dimension, cut):
+    # With δ = 1 a step is 1/8, so a stretch ends at each multiple of 512.
+    points = np.zeros((4, dimension))
+    points[:, -1] = cut - 0.9, cut + 0.05, cut + 50, cut + 51
+    assert closest._closer_pair(points, NO_PAIR._replace(distance=1.0))[:2] == (0, 1)
+
+
 def hard_sets():
     rng = np.random.default_rng(2)
     cloud = rng.random((10_000, 2))
@@ -98,6 +108,7 @@ def hard_sets():
         "duplicates": cloud[rng.integers(5, size=10_000)],
         "outlier": np.vstack([cloud * 1e-9, [[-1e23, 1e23]]]),
         "clusters": cloud[rng.integers(5, size=10_000)] * 1e3 + cloud * 1e-5,
+        "wide lattice, one close pair": np.vstack([np.indices((100, 100)).reshape(2, -1).T * 2.0**45, [[0, 1]]]),
         "far line": np.column_stack([np.full(10_000, 1e100), cloud[:, 0]]),
     }
 
@@ -115,7 +126,7 @@ def test_hard_sets_take_few_comparisons_per_point(name, monkeypatch):
     monkeypatch.setattr(closest, "SLICE_ADVANTAGE", 0)  # so that every comparison is counted
     monkeypatch.setattr(closest, "SCAN_ADVANTAGE", 0)
     assert_closest(points, expected)
-    assert sum(compared) < (15 if points.shape[1] == 2 else 150) * len(points)
+    assert sum(compared) < (8 if points.shape[1] == 2 else 50) * len(points)
 
 
 @pytest.mark.parametrize("dimension", [8, 30])
@@ -131,6 +142,40 @@ def test_the_red_blue_pair_keeps_its_promise(points, eps, random):
     i, j, distance = bichromatic_pair(red, blue, eps=eps)
     assert distance == pytest.approx(dist(red[i], blue[j]), rel=1e-12, abs=0)
     assert distance <= (1 + eps) * cdist(red, blue).min() * ROUNDING
+
+
+@pytest.mark.parametrize(("dimension", "grid"), [(1, 2), (1, 8), (2, 2), (2, 4), (3, 2)])
+@pytest.mark.parametrize("seed", range(6))
+def test_leaving_out_far_points_keeps_the_shortest_consecutive_red_blue_pair(dimension, grid, seed):
+    rng = np.random.default_rng(seed)
+    points = rng.random((200, dimension)) * 1000
+    # A clump of each color, near enough to hold the answer and crowded enough to hide the closest pair.
+    points[:20], points[-20:] = points[50] + rng.random((2, 20, dimension)) * 0.1 + [[[0]], [[0.12]]]
+    points = points.round(2 + seed % 2 * 10)
+    assert len(bichromatic._near_the_other_color(points, np.arange(200) < 100)) < 150
+    i, j = OrderingFamily(points, grid=grid).adjacent_pairs().T
+    expected = np.linalg.norm(points[i] - points[j], axis=1)[(i < 100) & (j >= 100)].min()
+    i, j, distance = bichromatic_pair(points[:100], points[100:], grid=grid)
+    assert distance == pytest.approx(expected) == dist(points[i], points[100 + j])
+
+
+def test_a_pair_that_only_a_left_out_point_parts_is_not_taken(monkeypatch):
+    points = np.random.default_rng(0).random((40, 2))
+    i, j = OrderingFamily(points, grid=2).adjacent_pairs().T
+    apart = cdist(points, points) + np.tril(np.full((40, 40), np.inf))
+    apart[i, j] = np.inf
+    parted = np.array(np.unravel_index(apart[:20, 20:].argmin(), (20, 20))) + np.array([0, 20])
+    expected = bichromatic_pair(points[:20], points[20:], grid=2)
+    monkeypatch.setattr(bichromatic, "_near_the_other_color", lambda *given: parted)
+    assert bichromatic_pair(points[:20], points[20:], grid=2) == expected
+
+
+@pytest.mark.parametrize("faults", [1, 2])
+def test_faults_join_each_point_to_its_next_successors_in_every_ordering(faults):
+    family = OrderingFamily(np.random.default_rng(faults).random((30, 2)), grid=2)
+    orders = [family.order(k).tolist() for k in range(family.size)]
+    expected = {tuple(sorted((a, b))) for o in orders for at, a in enumerate(o) for b in o[at + 1 : at + faults + 2]}
+    assert list(map(tuple, spanner(family.points, grid=2, faults=faults).tolist())) == sorted(expected)
 
 
 def test_mingled_colors_get_their_promise_at_a_size_where_the_whole_graph_is_refused():

@@ -1,4 +1,4 @@
-"""The graph of points that are consecutive in some ordering, and what it solves."""
+"""The graph of points that are consecutive in some ordering, as a spanner and as a source of spanning trees."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from lso_viz.core.adjacency import adjacent_batches
-from lso_viz.core.applications.pairs import Pair, distances, shortest, stacked
+from lso_viz.core.applications.pairs import distances
 from lso_viz.core.applications.promises import Accuracy, pair_locality, stretch_locality
 from lso_viz.core.cells import Cube
 from lso_viz.core.inputs import Floats, Ints, as_integer, as_points
@@ -57,38 +57,6 @@ def approximate_mst(
     return kruskal(family.points, distinct_pairs(edge_batches(family), len(family.points)))
 
 
-def bichromatic_pair(
-    red: ArrayLike,
-    blue: ArrayLike,
-    eps: float | None = None,
-    grid: int | None = None,
-    bounds: ArrayLike | Cube | None = None,
-) -> Pair:
-    """Row `i` of `red` and row `j` of `blue`. With `eps`, they are within `1 + eps` of the closest such pair.
-
-    >>> bichromatic_pair([[0, 0], [1, 0]], [[9, 9], [4, 4]], eps=0.25)
-    Pair(i=1, j=1, distance=5.0)
-    """
-    reds = as_points(red, "red")
-    points, first_blue = stacked(reds, as_points(blue, "blue")), len(reds)
-    family = _family(points, Accuracy.of(eps, grid), pair_locality, bounds)
-
-    def mixed(batches: Batches) -> Batches:
-        for i, j in batches:
-            differ = (i < first_blue) != (j < first_blue)
-            yield i[differ], j[differ]
-
-    if family.children <= MOST_CHILDREN_TAKEN_LITERALLY:
-        i, j, distance = shortest(points, mixed(edge_batches(family)))
-    else:
-        # The proof's cell has a side of at most 2m times the answer, so a first guess rules out all wider cells.
-        shifted = family.shifted
-        guess = shortest(points, mixed(successors(shifted.order(shift)) for shift in range(shifted.count)))
-        widest = shifted.bits + math.frexp(2 * shifted.count * guess.distance)[1] - math.frexp(family.root.side)[1] + 1
-        i, j, distance = shortest(points, mixed(_sibling_edges(family, 0, widest)), guess) if guess.distance else guess
-    return Pair(i, j - first_blue, distance)
-
-
 def _family(
     points: Floats, accuracy: Accuracy, locality: Callable[[float], float], bounds: ArrayLike | Cube | None
 ) -> OrderingFamily:
@@ -116,7 +84,7 @@ def kruskal(points: Floats, edges: Ints) -> Ints:
 def edge_batches(family: OrderingFamily, faults: int = 0) -> Batches:
     """The graph's edges in batches, with repeats. Too many are refused before the first batch."""
     if family.children > MOST_CHILDREN_TAKEN_LITERALLY:
-        return _sibling_edges(family, faults)
+        return sibling_edges(family, faults)
     if not faults:
         return adjacent_batches(family.shifted, family.trees)
     refuse_past_limit(family.size * len(family.points) * (faults + 1))
@@ -128,7 +96,7 @@ def successors(orders: Ints, ahead: int = 1) -> tuple[Ints, Ints]:
     return orders[..., :-ahead].ravel(), orders[..., ahead:].ravel()
 
 
-def _sibling_edges(family: OrderingFamily, faults: int, widest_bits: float = math.inf) -> Batches:
+def sibling_edges(family: OrderingFamily, faults: int, widest_bits: float = math.inf) -> Batches:
     """Joins point x of a cell to point y of each sibling, for x + y <= faults. Reaching the first survivors of
     both cells passes at most `faults` removed points, so they are joined."""
     shifted, stride = family.shifted, family.trees

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from lso_viz.core.applications import DynamicBichromaticPair, DynamicClosestPair, NeighborIndex, Pair
 from lso_viz.core.applications.graphs import successors
-from lso_viz.core.applications.pairs import shortest
+from lso_viz.core.applications.pairs import NO_PAIR, shortest
 from lso_viz.core.inputs import Flags, Floats, Ints
 from lso_viz.core.orderings import proven_eps
 from lso_viz.figures.palette import CHANGE, PAPER, RESULT, STRUCTURE
@@ -75,14 +75,17 @@ class Updates:
         assert kept is not None
         orders = [rows[kept.order(k)] for k in range(PATHS if self.no_shifts else kept.size)]
         if self.no_shifts or isinstance(structure, NeighborIndex):
-            i, j = successors(np.array(orders))
-            counts = slice(None) if self.red is None else self.red[i] != self.red[j]
-            best = shortest(self.run.points, [(i[counts], j[counts])])
-            pair = best if best.i >= 0 else None
+            pair = self._best_adjacency(orders)
         else:
             pair = structure.pair
             pair = pair and Pair(int(rows[pair.i]), int(rows[pair.j]), pair.distance)
         return State(orders, rows[kept.last_beside[: len(orders)]], pair)
+
+    def _best_adjacency(self, orders: list[Ints]) -> Pair | None:
+        i, j = successors(np.array(orders))
+        counts = slice(None) if self.red is None else self.red[i] != self.red[j]
+        best = shortest(self.run.points, [(i[counts], j[counts])])
+        return best if best.i >= 0 else None
 
     def broken_promises(self) -> list[float]:
         """After each update, the answer's distance over the least one, if that is not within the bound."""
@@ -93,9 +96,12 @@ class Updates:
             if colors is not None and colors.all() == colors.any():
                 continue
             least = exact_pair(self.run.points[rows], colors)[2]
-            is_there = state.pair is not None and np.isin(state.pair[:2], rows).all()
-            found = ratio(state.pair.distance, least) if state.pair and is_there else math.inf
-            broken += [found] * (not 1 / ROUNDING <= found <= bound * ROUNDING)
+            if state.pair is None or not np.isin(state.pair[:2], rows).all():
+                broken.append(math.inf)
+                continue
+            # The bound is loose, but no answer may be worse than a pair that stands side by side.
+            found, adjacent = ratio(state.pair.distance, least), self._best_adjacency(state.orders) or NO_PAIR
+            broken += [found] * (not 1 / ROUNDING <= found <= min(bound, ratio(adjacent.distance, least)) * ROUNDING)
         return broken
 
     def tell(self, board: Storyboard, plane: Panel) -> None:

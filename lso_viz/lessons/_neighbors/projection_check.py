@@ -58,13 +58,14 @@ def check_maps(board: Storyboard, study: Study, cards: Cards, m: int, eps: float
 
 def _faults(study: Study, m: int, worst: int) -> list[str]:
     """Measures the scan, PCA and the worst ratio again, by code that the library does not share."""
-    at_random, query = study.reduce(RANDOM, m), study.queries[0]
-    distances = np.sort(np.delete(cdist(study.points[[query]], study.points)[0], query))
+    at_random = study.reduce(RANDOM, m)
+    # A query's least distance is to itself.
+    distances = np.sort(cdist(study.points[study.queries], study.points))[:, 1 : study.k + 1]
     before, after = at_random.lengths_of(study.pair(worst))
     holds = {
         "PCA stretches": np.nanmax(study.reduce(PCA, m).ratios) <= 1 + 1e-8,
         "PCA misses a wider direction": _is_widest_first(study, m),
-        "wrong neighbors": np.allclose(distances[: study.k], study.distances_to(study.neighbors)[0], 1e-9, 0),
+        "wrong neighbors": np.allclose(distances, study.distances_to(study.neighbors), 1e-9, 0),
         "wrong ratio": math.isclose(after / before, at_random.ratios[worst], rel_tol=1e-5, abs_tol=1e-9),
     }
     return [fault for fault, is_fine in holds.items() if not is_fine]
