@@ -22,6 +22,7 @@ from lso_viz.figures.plane import (
 from lso_viz.figures.strip import ABOVE_STRIP, Strip
 from lso_viz.figures.tree import TreeDrawing
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE
+from lso_viz.lessons._orderings.audits import find_tears, follows_child_order
 from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
 from lso_viz.lessons._orderings.experiments import count_places_apart
 from lso_viz.lessons._orderings.pairs import near_pairs
@@ -32,7 +33,6 @@ from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed
 
 MOST_VISITS = 40
-DEEPEST_CHECKED_LEVEL = 40
 MOST_TIED_NEIGHBORS = 4  # as on a square lattice
 QUARTERS = ("lower left", "lower right", "upper left", "upper right")
 CHILD_ORDERS = {"z": (0, 1, 2, 3), "n": (0, 2, 1, 3), "u": (2, 0, 1, 3), "x": (0, 3, 1, 2)}
@@ -258,20 +258,9 @@ class Story:
         )
 
     def check(self) -> None:
-        """Finds each level's cells anew from the coordinates, and counts their runs in the order."""
         run, tree = self.run, self.tree
-        along = (run.points[self.order] - run.root.low) / run.root.side
-        cells = split = 0
-        worst = (1, 0, 0)  # runs, level and a place
-        for level in range(min(tree.depth, DEEPEST_CHECKED_LEVEL) + 1):
-            x, y = np.minimum(np.floor(along * 2**level), 2**level - 1).T
-            entries = np.append(0, np.flatnonzero(np.diff(x + 1j * y)) + 1)
-            _, first, runs = np.unique((x + 1j * y)[entries], return_index=True, return_counts=True)
-            # A cell with one point cannot be torn, so it is not counted.
-            cells += int((np.unique(x + 1j * y, return_counts=True)[1] > 1).sum())
-            split += int((runs > 1).sum())
-            worst = max(worst, (int(runs.max()), -level, int(entries[first[runs.argmax()]])))
-        pieces, level, row = worst[0], -worst[1], self.order[worst[2]]
+        cells, split, pieces, level, row = find_tears(run.points, run.root, self.order, tree.depth)
+        in_turn = self.breadth_first or follows_child_order(run.points, run.root, self.order, tree.depth, self.visits)
         if split:
             place = np.flatnonzero(tree.order == row)[0]
             cell = int(np.flatnonzero((tree.start <= place) & (place < tree.stop) & (tree.level <= level))[-1])
@@ -283,7 +272,7 @@ class Story:
                 "The points of each cell form one unbroken interval of the order.",
                 "no cell is torn",
                 f"{split:,} of {counted(cells, 'shared cell')} torn",
-                not split,
+                not split and in_turn,
             ),
             f"{counted(split, 'cell is', 'cells are')} torn apart. This one, with {members}, falls into {pieces} "
             f"pieces."

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from lso_viz.core.eps_quadtree import EpsQuadtree, grid_bits, owning_tree
-from lso_viz.core.inputs import Flags, Ints
+from lso_viz.core.inputs import Ints
 from lso_viz.core.quadtree import Quadtree
 from lso_viz.figures.palette import CHANGE, FAULT, PAPER, STRUCTURE, group_color, wash
 from lso_viz.figures.panel import Layer
@@ -14,6 +14,7 @@ from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings
 from lso_viz.figures.sheet import spots
 from lso_viz.figures.tree import TreeDrawing
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE
+from lso_viz.lessons._orderings.audits import is_nested
 from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
 from lso_viz.lessons._orderings.experiments import flatten_the_tree
 from lso_viz.lessons._orderings.pairs import require_two_places
@@ -226,15 +227,9 @@ class Story:
             line=6,
         )
 
-    def hangs_right(self, tree: EpsQuadtree) -> Flags:
-        """Whether each node is the root, or has a parent one fine split above that holds its points."""
-        above = np.maximum(tree.parent, 0)
-        inside = (tree.start[above] <= tree.start) & (tree.stop <= tree.stop[above])
-        return np.asarray((np.arange(len(tree)) == 0) | (inside & (tree.level - tree.level[above] == self.stride)))
-
     def check(self) -> None:
         tree = self.tree
-        finds = [np.where(self.hangs_right(each), self.ordinary_nodes(each), -1) for each in self.trees]
+        finds = [self.ordinary_nodes(each) for each in self.trees]
         found = np.concatenate(finds)
         times = np.bincount(found[found >= 0], minlength=len(tree))
         holder = np.full(len(tree), -1)
@@ -252,7 +247,7 @@ class Story:
                 "Each cell of the ordinary quadtree is a node of exactly one ε-quadtree.",
                 f"all {counted(len(tree), 'cell')}",
                 f"{len(tree) - len(wrong):,} of {counted(len(tree), 'cell')}",
-                not len(wrong),
+                not len(wrong) and all(is_nested(each, self.stride) for each in self.trees),
             ),
             f"The check looks for each ordinary cell in the ε-quadtrees, by its level and its points. This one, on "
             f"level {tree.level[cell]} with {listed(self.run.names, tree.rows(cell))}, is "

@@ -10,6 +10,7 @@ from lso_viz.figures.palette import BOUND, CHANGE
 from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings, squares, tinted_squares
 from lso_viz.figures.tree import TreeDrawing
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE, example
+from lso_viz.lessons._orderings.audits import is_compressed, is_quadtree, misfiled_rows
 from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
 from lso_viz.lessons._orderings.experiments import squeeze_a_pair
 from lso_viz.lessons._orderings.pairs import closest_distinct_pair
@@ -215,15 +216,8 @@ class Story:
         deepest = depth_bound(run.root.side, pair[2]) if pair else 0
         most_nodes = 2 * len(run.points) - 1
         own = tree.leaf_of_rows()
-        offsets = (run.points - self.corners[own]) / self.sides[own, None]
-        slack = 8 * np.spacing(np.abs(run.root.bounds).max()) / self.sides[own, None]
-        strays = np.flatnonzero((np.abs(offsets - 0.5) > 0.5 + slack).any(axis=1))
-        filed = not len(strays) and tree.is_leaf.sum() == len(np.unique(run.points, axis=0))
-        # Leaves keep their points, and every other node hands all of its own on to two or more children.
-        sizes = small.stop - small.start
-        handed_on = np.bincount(small.parent[1:], sizes[1:], len(small))
-        compressed = bool(np.where(small.is_leaf, True, (small.child_counts > 1) & (handed_on == sizes)).all())
-        compressed &= sizes[small.is_leaf].sum() == len(run.points)
+        strays = misfiled_rows(run.points, tree)
+        sound = not len(strays) and is_quadtree(tree) and is_compressed(small, tree)
         told = "All the points coincide, so the root is already a leaf."
         worst = []
         if pair:
@@ -245,7 +239,7 @@ class Story:
                 "Different points have different leaves. The closest pair limits the depth, and n the compressed size.",
                 f"depth ≤ {deepest}, compressed ≤ {most_nodes:,} nodes",
                 f"depth {tree.depth}, compressed {counted(len(small), 'node')}",
-                bool(filed and compressed and tree.depth <= deepest and len(small) <= most_nodes),
+                sound and tree.depth <= deepest and len(small) <= most_nodes,
             ),
             told,
             worst,

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lso_viz.core.cells import Cube
-from lso_viz.core.inputs import Ints, lengths
+from lso_viz.core.inputs import lengths
 from lso_viz.core.shifts import ShiftedQuadtrees, shift_count
 from lso_viz.figures.cell_comparison import CellComparison
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, RESULT, STRUCTURE, group_color, wash
@@ -22,6 +22,7 @@ from lso_viz.figures.plane import (
 )
 from lso_viz.figures.strip import ABOVE_STRIP, Strip
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, example
+from lso_viz.lessons._orderings.audits import cells_are_kept_together, common_cells_hold_both
 from lso_viz.lessons._orderings.cells import shifted_grid, shifted_tree_lines
 from lso_viz.lessons._orderings.experiments import shrink_the_gap
 from lso_viz.lessons._orderings.pairs import chosen_pair, near_pairs, with_roles
@@ -257,15 +258,12 @@ class Story:
         worst = int(ratios.min(axis=0).argmax())
         pair, ratio, shift = [int(i[worst]), int(j[worst])], ratios[:, worst].min(), int(ratios[:, worst].argmin())
         rows, others, nearest = near_pairs(run.points)
-        found = trees.neighbors()[0][rows]
-        stretch, most_stretch = (found / nearest).max(), self.factor * math.sqrt(2)
-        # Tighter than the bound, and true for any shifts: what is found lies within the diagonal of the best cell.
-        within_cell = (found <= math.sqrt(2) * (1 + 1e-9) * trees.common_sides(rows, others).min(axis=0)).all()
+        stretch, most_stretch = (trees.neighbors()[0][rows] / nearest).max(), self.factor * math.sqrt(2)
         cells = self.common_cells(*pair)
-        passed = bool(ratio <= self.factor * (1 + 1e-9) and stretch <= most_stretch and within_cell)
-        passed &= self.cells_are_real(i, j)
+        is_small = bool(ratio <= self.factor * (1 + 1e-9))
+        sound = common_cells_hold_both(trees, i, j) and cells_are_kept_together(trees, rows, others)
         comparison = CellComparison(f"The worst pair, {listed(run.names, pair)}", run.points[pair], cells, self.factor)
-        color = RESULT if ratio <= self.factor * (1 + 1e-9) else FAULT
+        color = RESULT if is_small else FAULT
         self.board.stage(self.plane, comparison.panel)
         self.board.check(
             Check(
@@ -273,7 +271,7 @@ class Story:
                 f"close as the nearest.",
                 f"cell ≤ {self.factor}× gap, neighbor ≤ {number(most_stretch)}×",
                 f"cell {number(ratio)}× gap, neighbor {number(stretch)}×",
-                passed,
+                sound and is_small and bool(stretch <= most_stretch),
             ),
             f"Of {'all pairs' if everyone else f'each point and its {NEIGHBORS_CHECKED} nearest'}, "
             f"{listed(run.names, pair)} fare worst: their best cell, with {shift_name(shift, trees.count)}, is "
@@ -287,17 +285,6 @@ class Story:
             rings(self.plane, run.points[pair]).named("the worst pair"),
             guilty=crosses(self.plane, run.points[pair]).named("no small common cell"),
         )
-
-    def cells_are_real(self, i: Ints, j: Ints) -> bool:
-        """Whether each pair's cell under each shift holds both, by their coordinates alone."""
-        trees, ends = self.trees, self.run.points[[i, j]]
-        slack = 16 * np.spacing(np.abs(trees.tree_root(0).bounds).max() + trees.root.side)
-        for shift, sides in enumerate(trees.common_sides(i, j)[:, :, None]):
-            along = ends - trees.tree_root(shift).low
-            centers = along.mean(axis=0) - along.mean(axis=0) % sides + sides / 2
-            if (np.abs(along - centers) > sides / 2 + slack).any():
-                return False
-        return True
 
 
 def build(run: Run, p: int | None, q: int | None, no_shifts: bool, even_shifts: bool) -> Walkthrough:

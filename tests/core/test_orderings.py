@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
 from lso_viz import InputError, OrderingFamily, ShiftedQuadtrees, path_joining, walecki_paths
-from lso_viz.core.locality import measured_eps
+from lso_viz.core.cells import Cube
+from lso_viz.core.locality import PartialFamily, measured_eps
 from tests.core.oracles import fractions, is_local, recursive_order, zigzag
 from tests.point_sets import AWKWARD, unit_points
 
@@ -65,6 +66,24 @@ def test_the_best_candidate_is_an_approximate_nearest_neighbor(points):
     assert (distances <= 2 * trees.count * np.sqrt(points.shape[1]) * nearest).all()
 
 
+@given(unit_points(most=8))
+def test_the_candidates_are_the_neighbors_in_every_shifted_traversal(points):
+    trees = ShiftedQuadtrees(points, (0, 1))
+    for shift, beside in enumerate(trees.candidates().swapaxes(0, 1)):
+        moved = [tuple(x + Fraction(shift, trees.count) for x in point) for point in fractions(points)]
+        order = recursive_order(moved, side=2)
+        assert beside[order].T.tolist() == [[-1, *order[:-1]], [*order[1:], -1]]
+
+
+@given(unit_points(most=10))
+def test_the_witness_takes_the_shift_with_the_smallest_cell(points):
+    family = OrderingFamily(points, grid=4, bounds=(0, 1))
+    i, j = np.triu_indices(len(points), 1)
+    shifts = family.witnesses(i, j)[0]
+    sides = family.shifted.common_sides(i, j)
+    assert (sides[shifts, np.arange(len(i))] == sides.min(axis=0)).all()
+
+
 @given(unit_points(), st.sampled_from([2, 4, 8]), st.randoms())
 def test_an_ordering_is_a_recursive_traversal_along_one_path(points, grid, random):
     family = OrderingFamily(points, grid=grid, bounds=(0, 1))
@@ -113,6 +132,14 @@ def test_adjacent_pairs_are_the_neighbors_in_all_orderings(points, grid):
     assert list(map(tuple, family.adjacent_pairs().tolist())) == sorted(expected)
 
 
+def test_adjacent_pairs_found_bottom_up_are_those_found_by_sorting():
+    family = OrderingFamily(np.random.default_rng(4).random((60, 2)) ** 3, grid=8)
+    expected = {
+        tuple(sorted(pair)) for orders in family.all_orders() for order in orders.tolist() for pair in pairwise(order)
+    }
+    assert list(map(tuple, family.adjacent_pairs().tolist())) == sorted(expected)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -136,3 +163,18 @@ def test_measured_eps_is_the_least_for_which_the_witness_is_local(points, grid):
         order = family.order(family.witness(a, b))
         assert is_local(points, order, a, b, eps * (1 + 1e-9))
         assert eps == 0 or not is_local(points, order, a, b, eps * (1 - 1e-9))
+
+
+@pytest.mark.parametrize(("shifts", "one_tree", "one_path"), [(1, False, False), (4, True, False), (3, False, True)])
+def test_least_eps_is_the_least_for_which_a_kept_ordering_is_local(shifts, one_tree, one_path):
+    points = np.random.default_rng(3).random((40, 2))
+    family = PartialFamily(points, 4, Cube((0.0, 0.0), 1.0), shifts, one_tree, one_path)
+    every = [family.ordering(k) for k in range(family.size)]
+    kept = [k for k, (_, tree, path) in enumerate(every) if not (one_tree and tree) and not (one_path and path)]
+    assert family.kept.ravel().tolist() == kept
+    orders, (i, j) = [family.order(k) for k in kept], np.arange(20).reshape(2, -1)
+    least = family.least_eps(i, j)
+    assert least.any()
+    for a, b, eps in zip(i, j, least, strict=True):
+        assert any(is_local(points, order, a, b, eps * (1 + 1e-9)) for order in orders)
+        assert eps == 0 or not any(is_local(points, order, a, b, eps * (1 - 1e-9)) for order in orders)

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lso_viz import EpsQuadtree, InputError, Quadtree, dfs_order
+from lso_viz.core.eps_quadtree import owning_tree
 from tests.core.oracles import fractions, into_unit_cube, recursive_cells, recursive_order
 from tests.point_sets import AWKWARD, unit_points
 
@@ -29,6 +30,7 @@ def test_the_tree_has_the_cells_of_the_recursive_definition(points):
     assert cells_of(tree, tree.level) == sorted(cell[:2] for cell in recursive_cells(fractions(points)))
     assert_nested(tree)
     corners, sides = tree.boxes()
+    assert (sides == 0.5**tree.level).all()
     for node in range(len(tree)):
         offsets = points[tree.rows(node)] - corners[node]
         assert ((offsets >= 0) & (offsets < sides[node])).all()
@@ -58,6 +60,7 @@ def test_eps_quadtrees_have_the_cells_of_the_recursive_definition(points, stride
         tree = EpsQuadtree(points, 2**stride, number, bounds=(0, 1))
         expected = recursive_cells(fractions(points), side=2**number, grid=2**stride)
         assert cells_of(tree, tree.level) == sorted((depth * stride - number, rows) for depth, rows, _ in expected)
+        assert (owning_tree(tree.level, stride) == number).all()
         assert_nested(tree)
 
 

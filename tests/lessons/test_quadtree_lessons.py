@@ -1,12 +1,17 @@
 """Each default example shows what it is meant to, and each live check notices a bug."""
 
+import re
+
 import numpy as np
 import pytest
 
 import lso_viz
 from lso_viz.core import eps_quadtree, orderings, quadtree, shifts, traversal
+from lso_viz.figures.complete_graph import ItemView
 from lso_viz.lessons import walecki
 from lso_viz.lessons._examples import ROOT
+from lso_viz.lessons._orderings.experiments import worst_side_ratio
+from tests.core.oracles import is_local
 
 
 def narration(name, **settings):
@@ -60,6 +65,63 @@ def test_the_worst_pair_is_followed_on_request():
     assert lso_viz.lesson("orderings", worst=True).settings["p"] != lso_viz.lesson("orderings").settings["p"]
 
 
+@pytest.mark.parametrize(
+    ("switch", "shifts", "trees", "paths", "pair"),
+    [
+        ("no_shifts", 1, 3, 32, "pq"),
+        ("even_shifts", 4, 3, 32, "pq"),
+        ("one_tree", 3, 1, 32, "de"),
+        ("one_path", 3, 3, 1, "de"),
+    ],
+)
+def test_no_ordering_that_a_switch_leaves_serves_the_unlucky_pair(switch, shifts, trees, paths, pair):
+    table, walkthrough = (
+        lso_viz.preset("orderings", "no-luck"),
+        lso_viz.lesson("orderings", preset="no-luck", **{switch: True}),
+    )
+    told = walkthrough.steps[walkthrough.check_step].narration
+    assert f"between {pair[0]} and {pair[1]}" in told
+    assert f"No other order helps: the best of all {shifts * trees * paths} orderings" in told
+    family = lso_viz.OrderingFamily(table.coords, grid=8, bounds=ROOT, shifts=shifts)
+    i, j = map(list(table.labels).index, pair)
+    for shift, tree in np.ndindex(shifts, trees):
+        assert not any(
+            is_local(table.coords, order, i, j, 8.49 / 8) for order in family.orders(shift, tree, range(paths))
+        )
+
+
+def test_a_red_check_admits_that_another_ordering_serves_the_pair_or_was_not_tried():
+    assert "By luck, another of the 96 orderings serves them" in narration("orderings", no_shifts=True)
+    assert "were not tried" in narration("orderings", preset="cities", grid=32, even_shifts=True)
+
+
+def test_the_family_is_counted_without_what_a_switch_takes_away():
+    told = narration("orderings", one_path=True, ordering=5)
+    assert "3 shifts × 3 trees × 1 path make 9 orderings" in told
+    assert "number 5, which the switch has taken away" in told
+
+
+def test_items_lie_on_the_grid_as_subcells_are_numbered():
+    points = ItemView.grid(16).at
+    family = lso_viz.OrderingFamily(points, grid=4, bounds=(0, 4), shifts=1)
+    assert [family.explain(0, item).children for item in (3, 9, 12)] == [(0, 3), (0, 9), (0, 12)]
+
+
+def test_the_prediction_about_a_hundred_items_stays_below_a_hundred():
+    question = [step.question for step in lso_viz.lesson("walecki", n=32, a=30, b=31).steps if step.question][-1]
+    a, b = map(int, re.findall(r"\d+", question.prompt)[1:])
+    path = lso_viz.walecki_paths(100)[int(question.choices[question.answers[0]])].tolist()
+    assert abs(path.index(a) - path.index(b)) == 1
+
+
+def test_copies_of_a_point_do_not_count_as_lying_between_it_and_its_neighbor():
+    assert "They are neighbors in the order too" in narration("dfs-order", data=[[0, 0], [0, 0], [0, 0], [1, 0]])
+
+
+def test_powers_of_two_are_the_numbers_of_grids_that_fail():
+    assert [count for count in range(1, 9) if worst_side_ratio(count, 1e-4) > 2 * count] == [1, 2, 4, 8]
+
+
 def off_by_one(function):
     return lambda *arguments: function(*arguments) + 1
 
@@ -72,6 +134,11 @@ def off_by_one(function):
         ("shifted-quadtrees", shifts, "common_cell_bits", off_by_one),
         ("eps-quadtree", eps_quadtree, "grid_bits", off_by_one),
         ("walecki", walecki, "walecki_paths", lambda paths: lambda n: np.roll(paths(n), 1, axis=1)),
+        ("quadtree", quadtree, "cell_boxes", lambda boxes: lambda *cells: (boxes(*cells)[0], 2 * boxes(*cells)[1])),
+        ("dfs-order", quadtree, "_order", lambda order: lambda *tree: order(*tree)[::-1]),
+        ("shifted-quadtrees", shifts, "common_cell_bits", lambda bits: lambda *pair: np.maximum(bits(*pair) - 1, 0)),
+        ("shifted-quadtrees", shifts, "depth_first", lambda order: lambda cells, top: order(cells, top - 1)),
+        ("walecki", walecki, "path_joining", lambda join: lambda a, b, n: join(a, b + 1, n)),
         ("orderings", orderings, "path_joining", lambda join: lambda a, b, n: (join(a, b, n) + 1) % (n // 2)),
     ],
 )
