@@ -85,7 +85,8 @@ class CellComparison:
             for line in low % self.fine_side + self.fine_side * np.arange(-2, 2)
             if abs(line) < self.reach
         ]
-        return self.panel.segments(*np.swapaxes(strokes, 0, 1), wash(STRUCTURE, 0.7), 1)
+        starts, ends = np.swapaxes(strokes, 0, 1)
+        return self.panel.segments(starts, ends, wash(STRUCTURE, 0.7), 1)
 
     def _height(self, sides: Floats | float) -> Floats:
         return np.asarray(BAR_FLOOR + BAR_ROOM * np.log2(np.maximum(sides, 1)) / self.doublings)

@@ -20,10 +20,9 @@ from lso_viz.figures.plane import (
     tinted_squares,
 )
 from lso_viz.figures.strip import ABOVE_STRIP, Strip
-from lso_viz.figures.tree import TreeDrawing
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE
 from lso_viz.lessons._orderings.audits import find_tears, follows_child_order
-from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
+from lso_viz.lessons._orderings.cells import QuadtreeDrawing, cell_names, cell_targets, tree_nodes
 from lso_viz.lessons._orderings.experiments import count_places_apart
 from lso_viz.lessons._orderings.pairs import near_pairs
 from lso_viz.story.lesson import Experiment, Lesson, Run
@@ -55,24 +54,26 @@ class Story:
         self.order = tree.breadth_first_order() if breadth_first else tree.order
         self.place = np.argsort(self.order)
         self.plane = plane(run.root, height=ABOVE_STRIP)
-        self.drawing = TreeDrawing(tree.parent, tree.level, tree.start, tree.stop, "The quadtree", 590, ABOVE_STRIP)
+        self.drawing = QuadtreeDrawing(
+            tree.parent, tree.level, tree.start, tree.stop, "The quadtree", 590, height=ABOVE_STRIP
+        )
         self.strip = Strip(len(self.order), "The order")
         self.board.names["cell"] = cell_names(run, tree)
 
     def open(self) -> None:
         run, board, tree = self.run, self.board, self.tree
-        inner = ~tree.is_leaf
+        inner, nodes = ~tree.is_leaf, np.flatnonzero(self.drawing.is_drawn)
         board.stage(self.plane, self.drawing.panel, self.strip.panel)
         board.keep(
             data_points(self.plane, run.points, run.names),
             squares(self.plane, run.root.low, run.root.side),
             grid_lines(self.plane, self.corners[inner], self.sides[inner], width=1.2 if len(tree) < 200 else 0.4),
-            squares(self.plane, self.corners, self.sides).linked("cell").unseen(),
-            tree_nodes(run, tree, self.drawing, np.arange(len(tree))),
+            cell_targets(self.plane, self.corners, self.sides, nodes),
+            tree_nodes(run, tree, self.drawing, nodes),
             self.strip.frame(),
             []
             if self.breadth_first
-            else self.strip.spans(tree.start, tree.stop, None, RESULT, 0).linked("cell").unseen(),
+            else self.strip.spans(tree.start[nodes], tree.stop[nodes], None, RESULT, 0).linked("cell", nodes).unseen(),
         )
         board.step(
             "On a line, nearness is easy: sort, and look at the neighbors. The plane has no such order of its own. "

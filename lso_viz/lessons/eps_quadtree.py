@@ -12,10 +12,9 @@ from lso_viz.figures.palette import CHANGE, FAULT, PAPER, STRUCTURE, group_color
 from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings, squares, tinted_squares
 from lso_viz.figures.sheet import spots
-from lso_viz.figures.tree import TreeDrawing
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE
 from lso_viz.lessons._orderings.audits import is_nested
-from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
+from lso_viz.lessons._orderings.cells import QuadtreeDrawing, cell_names, cell_targets, tree_nodes
 from lso_viz.lessons._orderings.experiments import flatten_the_tree
 from lso_viz.lessons._orderings.pairs import require_two_places
 from lso_viz.lessons._orderings.settings import ONE_TREE, grid_setting
@@ -26,7 +25,7 @@ from lso_viz.story.walkthrough import Check, Question, Walkthrough
 from lso_viz.story.words import counted, listed
 
 MOST_SPLIT_STEPS = 12
-FINEST_DRAWN = 1 / 128  # of the root's side
+FINEST_DRAWN, SMALLEST_FILLED = 1 / 128, 1 / 512  # of the root's side
 SYMBOLS = ("square", "diamond", "circle", "triangle-up")
 
 PSEUDOCODE = (
@@ -54,7 +53,7 @@ class Story:
         firsts = np.cumsum([0, *map(len, self.trees)])
         self.forest_nodes = [np.arange(first, stop) for first, stop in pairwise(firsts)]
 
-    def draw(self, trees: Sequence[Quadtree | EpsQuadtree], title: str, width: int) -> TreeDrawing:
+    def draw(self, trees: Sequence[Quadtree | EpsQuadtree], title: str, width: int) -> QuadtreeDrawing:
         count, firsts = len(self.run.points), np.cumsum([0, *map(len, trees)])
         columns = [
             (
@@ -66,7 +65,7 @@ class Story:
             for n, (tree, first) in enumerate(zip(trees, firsts, strict=False))
         ]
         parent, level, start, stop = map(np.concatenate, zip(*columns, strict=True))
-        return TreeDrawing(parent, level, start, stop, title, width, rows=self.bottom - self.top, top=self.top)
+        return QuadtreeDrawing(parent, level, start, stop, title, width, rows=self.bottom - self.top, top=self.top)
 
     def ordinary_nodes(self, tree: EpsQuadtree) -> Ints:
         """For each node of an ε-quadtree, the ordinary node with the same level and points, or -1."""
@@ -76,8 +75,9 @@ class Story:
         same = (keys[found] == tree.level * count + tree.start) & (ordinary.stop[found] == tree.stop)
         return np.where(same, found, -1)
 
-    def marks(self, drawing: TreeDrawing, nodes: Ints, cells: Ints, j: int) -> list[Layer]:
+    def marks(self, drawing: QuadtreeDrawing, nodes: Ints, cells: Ints, j: int) -> list[Layer]:
         """Nodes in the color and shape of tree `j`, linked to their ordinary `cells`; hollow without one."""
+        nodes, cells = nodes[drawing.is_drawn[nodes]], cells[drawing.is_drawn[nodes]]
         color, shared, own = group_color(j), nodes[cells >= 0], nodes[cells < 0]
         size = min(drawing.node_size + 2, 14)
         dots = drawing.panel.dots(drawing.at[shared], color, size, SYMBOLS[j], edge_width=int(size > 6))
@@ -87,7 +87,7 @@ class Story:
         hollow = drawing.panel.dots(drawing.at[own], PAPER, size - 2, SYMBOLS[j], color, 1.5).raised(2)
         return [dots.named(f"tree {j}"), hollow]
 
-    def bands(self, drawing: TreeDrawing, j: int) -> Layer:
+    def bands(self, drawing: QuadtreeDrawing, j: int) -> Layer:
         """The rows of a drawing that are tree `j`'s levels."""
         levels, (left, right) = np.arange(-j, self.bottom + 1, self.stride), drawing.panel.x_range
         lows, highs = spots(left, levels - 0.5), spots(right, levels + 0.5)
@@ -97,9 +97,10 @@ class Story:
         """The splits of some nodes. A cell whose lines would run together is filled instead."""
         corners, sides = (each[nodes] for each in tree.boxes())
         seen = sides / self.grid >= self.run.root.side * FINEST_DRAWN
+        filled = ~seen & (sides >= self.run.root.side * SMALLEST_FILLED)
         return [
             grid_lines(self.plane, corners[seen], sides[seen], self.grid, color, width / (1 + (len(nodes) > 40))),
-            squares(self.plane, corners[~seen], sides[~seen], wash(color, 0.35), color, 0),
+            squares(self.plane, corners[filled], sides[filled], wash(color, 0.35), color, 0),
         ]
 
     def open(self) -> None:
@@ -108,10 +109,9 @@ class Story:
         self.ordinary_lines = grid_lines(
             self.plane, corners[~tree.is_leaf], sides[~tree.is_leaf], width=1.2 if len(tree) < 200 else 0.5
         )
-        self.cells = squares(self.plane, corners, sides).linked("cell").unseen()
         board.stage(self.plane, self.ordinary.panel)
         board.keep(data_points(self.plane, run.points, run.names), squares(self.plane, run.root.low, run.root.side))
-        board.keep(self.cells)
+        board.keep(cell_targets(self.plane, corners, sides, np.flatnonzero(self.ordinary.is_drawn)))
         board.step(
             "When a cell's split parts two points, their quarters say only roughly where each one is. Much smaller "
             "children would pin them down. What is lost if every cell splits into a fine grid at once?",

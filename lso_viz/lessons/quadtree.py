@@ -8,10 +8,9 @@ from lso_viz.core.inputs import Ints
 from lso_viz.core.quadtree import Quadtree, depth_bound
 from lso_viz.figures.palette import BOUND, CHANGE
 from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings, squares, tinted_squares
-from lso_viz.figures.tree import TreeDrawing
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE, example
 from lso_viz.lessons._orderings.audits import is_compressed, is_quadtree, misfiled_rows
-from lso_viz.lessons._orderings.cells import cell_names, tree_nodes
+from lso_viz.lessons._orderings.cells import QuadtreeDrawing, cell_names, cell_targets, tree_nodes
 from lso_viz.lessons._orderings.experiments import squeeze_a_pair
 from lso_viz.lessons._orderings.pairs import closest_distinct_pair
 from lso_viz.story.lesson import Experiment, Lesson, Run
@@ -39,7 +38,7 @@ class Story:
         self.tree = tree = Quadtree(run.points, run.root)
         self.corners, self.sides = tree.boxes()
         self.plane = plane(run.root)
-        self.drawing = TreeDrawing(tree.parent, tree.level, tree.start, tree.stop, "The quadtree", TREE_WIDTH)
+        self.drawing = QuadtreeDrawing(tree.parent, tree.level, tree.start, tree.stop, "The quadtree", TREE_WIDTH)
         self.board.names["cell"] = cell_names(run, tree)
 
     def open(self) -> None:
@@ -64,7 +63,7 @@ class Story:
         )
 
     def add_nodes(self, nodes: Ints) -> None:
-        cells = squares(self.plane, self.corners[nodes], self.sides[nodes]).linked("cell", nodes).unseen()
+        cells = cell_targets(self.plane, self.corners, self.sides, self.drawing.drawn(nodes))
         self.board.keep(cells, tree_nodes(self.run, self.tree, self.drawing, nodes))
 
     def split(self) -> None:
@@ -163,6 +162,7 @@ class Story:
                 "Such a split leaves a node with exactly one child.",
             )
         )
+        marked = self.drawing.drawn(idle)
         board.chapter("Compress")
         board.step(
             f"{counted(len(idle), 'node has', 'nodes have')} a single child, holding the very same points. Such a "
@@ -170,12 +170,12 @@ class Story:
             if len(idle)
             else "A node with a single child would hold the very same points as that child, and tell us nothing. "
             "There is none here, but drag two points together and a chain of them appears.",
-            tinted_squares(self.plane, self.corners[idle], self.sides[idle]).named("one child only"),
+            tinted_squares(self.plane, self.corners[marked], self.sides[marked]).named("one child only"),
             self.drawing.edges(np.flatnonzero(np.isin(tree.parent, idle)), CHANGE, 4).raised(),
             self.drawing.nodes(idle, CHANGE, grow=3).raised(3),
             line=6,
         )
-        squeezed = TreeDrawing(
+        squeezed = QuadtreeDrawing(
             small.parent,
             small.node_depths,
             small.start,

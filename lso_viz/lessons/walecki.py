@@ -195,7 +195,7 @@ class Story:
         twice = [pair for pair, times in seen.items() if times > 1]
         orders = all(sorted(path) == list(range(n)) for path in self.paths.tolist())
         edges = [set(map(frozenset, pairwise(path))) for path in self.paths.tolist()]
-        by_formula = all({*pair} in edges[path_joining(*pair, n) % len(edges)] for pair in seen)
+        by_formula = all({a, b} in edges[path_joining(a, b, n) % len(edges)] for a, b in seen)
         x, y = np.reshape(missing[:1] or twice or list(seen), (-1, 2)).T
         color = FAULT if missing else CHANGE if twice else RESULT
         self.board.check(

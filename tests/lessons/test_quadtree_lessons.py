@@ -1,5 +1,6 @@
 """Each default example shows what it is meant to, and each live check notices a bug."""
 
+import json
 import re
 
 import numpy as np
@@ -10,7 +11,9 @@ from lso_viz.core import eps_quadtree, orderings, quadtree, shifts, traversal
 from lso_viz.figures.complete_graph import ItemView
 from lso_viz.lessons import walecki
 from lso_viz.lessons._examples import ROOT
+from lso_viz.lessons._orderings.cells import QuadtreeDrawing
 from lso_viz.lessons._orderings.experiments import worst_side_ratio
+from lso_viz.player.wire import walkthrough_json
 from tests.core.oracles import is_local
 
 
@@ -120,6 +123,31 @@ def test_copies_of_a_point_do_not_count_as_lying_between_it_and_its_neighbor():
 
 def test_powers_of_two_are_the_numbers_of_grids_that_fail():
     assert [count for count in range(1, 9) if worst_side_ratio(count, 1e-4) > 2 * count] == [1, 2, 4, 8]
+
+
+@pytest.mark.parametrize("name", ["quadtree", "dfs-order", "eps-quadtree"])
+def test_the_long_chains_of_near_duplicates_stay_within_the_size_limit(name):
+    points = np.random.default_rng(0).random((2500, 2))
+    walkthrough = lso_viz.lesson(name, np.vstack([points, points + 1e-13]))
+    assert walkthrough.check.passed
+    assert len(json.dumps(walkthrough_json(walkthrough))) < 10e6
+
+
+def test_a_thinned_tree_still_joins_every_drawn_node_to_a_drawn_ancestor():
+    points = np.random.default_rng(0).random((200, 2))
+    tree = lso_viz.Quadtree(np.vstack([points, points + 1e-13]))
+    drawing = QuadtreeDrawing(tree.parent, tree.level, tree.start, tree.stop, "", 500)
+    below = drawing.drawn(np.arange(1, len(tree)))
+    above = drawing.parent[below]
+    assert tree.is_leaf.sum() == tree.is_leaf[below].sum() < len(below) < len(tree) / 2
+    assert drawing.is_drawn[above].all()
+    assert ((tree.start[above] <= tree.start[below]) & (tree.stop[below] <= tree.stop[above]) & (above < below)).all()
+
+
+@pytest.mark.parametrize("name", ["quadtree", "dfs-order", "shifted-quadtrees", "orderings"])
+def test_a_distance_that_underflows_is_refused(name):
+    with pytest.raises(lso_viz.InputError, match="too close to measure"):
+        lso_viz.lesson(name, [[0, 0], [1e-200, 0], [1, 1]])
 
 
 def off_by_one(function):

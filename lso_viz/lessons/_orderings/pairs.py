@@ -22,6 +22,8 @@ def near_pairs(points: Floats, each: int = 1) -> tuple[Ints, Ints, Floats]:
     distinct, rows = np.unique(points, axis=0, return_index=True)
     each = min(each, len(distinct) - 1)
     distances, others = (np.asarray(found)[:, 1:] for found in KDTree(distinct).query(distinct, range(1, each + 2)))
+    if not distances.all():
+        raise InputError("Two different points are too close to measure their distance. Round the coordinates.")
     return np.repeat(rows, each), rows[others.ravel()], distances.ravel()
 
 
@@ -41,11 +43,11 @@ def require_two_places(points: Floats) -> None:
 def pairs_to_test(points: Floats) -> tuple[Ints, Ints, bool]:
     """All pairs of distinct points, or else a sample that is half near pairs and half any; and which it is."""
     require_two_places(points)
-    count, most = len(points), MOST_POINTS_SORTED // len(points)
+    count, most, near = len(points), MOST_POINTS_SORTED // len(points), np.array(near_pairs(points, 8)[:2])
     if everyone := math.comb(count, 2) <= most:
         i, j = np.triu_indices(count, 1)
     else:
-        rng, near = np.random.default_rng(0), np.array(near_pairs(points, 8)[:2])
+        rng = np.random.default_rng(0)
         i, j = np.hstack([rng.choice(near, most // 2, axis=1), rng.integers(count, size=(2, most // 2))])
     apart = (points[i] != points[j]).any(axis=1)
     return i[apart], j[apart], everyone
