@@ -48,7 +48,7 @@ class Story:
         self.cards = Cards(run.points, run.names)
         self.shelves = Shelves(study, self.cards)
         self.by_pca, self.at_random = study.reduce(PCA, self.m), study.reduce(RANDOM, self.m)
-        self.both = [self.shelves.reduced(self.by_pca), self.shelves.reduced(self.at_random)]
+        self.both = self.shelves.reduced(self.by_pca, self.at_random)
 
     def open(self) -> None:
         run, board, study, query = self.run, self.board, self.study, self.query
@@ -129,8 +129,7 @@ class Story:
             )
             + f" At m = {m}, a scan finds {at_random.kept[0].sum()} of {study.k}.",
             layers,
-            self.shelves.reduced(by_pca),
-            self.shelves.reduced(at_random),
+            self.shelves.reduced(by_pca, at_random),
             line=3,
         )
         board.ask(
@@ -201,7 +200,7 @@ class Story:
         study, board = self.study, self.board
         sizes = [m for m in DIMENSIONS if m <= study.dimension]
         sizes = sizes[:: -1 if len(sizes) <= 7 else -2]
-        x_axis = axis("dimensions m", type="log", tickvals=sizes)
+        x_axis = axis("dimensions, m", type="log", tickvals=sizes)
         x_range, y_axis = (math.log10(sizes[0]) + 0.1, math.log10(sizes[-1]) - 0.1), axis("% of true neighbors found")
         self.survival = panel = chart(f"Over {len(study.queries)} queries", x_axis, y_axis, x_range, (0, 104), RIGHT)
         board.chapter("Neighbors")
@@ -226,7 +225,7 @@ class Story:
                 + " With all directions, PCA only turns the points."
                 * (speed == 1),
                 self.curves,
-                [self.shelves.reduced(each) for each in maps],
+                self.shelves.reduced(*maps),
                 line=5,
             )
         board.results["neighbors found, %"] = dict(
@@ -237,8 +236,8 @@ class Story:
         study, needed = self.study, jl_dimension(self.study.count, eps)
         counts = np.unique(np.geomspace(2, 1e9, 60).round())
         curve = np.column_stack([counts, [jl_dimension(int(count), eps) for count in counts]])
-        x_axis, top = axis("points n", type="log", dtick=2, exponentformat="power"), 1.1 * curve[-1, 1]
-        panel = chart(f"What the lemma asks, for ε = {eps:g}", x_axis, axis("dimensions"), (0, 9), (0, top), RIGHT)
+        x_axis, top = axis("points, n", type="log", dtick=2, exponentformat="power"), 1.1 * curve[-1, 1]
+        panel = chart(f"What the lemma asks, for ε = {eps:g}", x_axis, axis("dimensions, m"), (0, 9), (0, top), RIGHT)
         verdict = (
             f"which is no saving on {study.dimension:,}"
             if needed >= study.dimension

@@ -42,7 +42,7 @@ class PackedZOrder:
         self.differing = self.keys[1:] ^ self.keys[:-1]
 
     def _rows(self, places: Ints) -> Ints:
-        return self.keys[places] & ((1 << self.row_bits) - 1)
+        return np.asarray(self.keys[places] & ((1 << self.row_bits) - 1))
 
     def _shares(self, levels: int) -> Flags:
         """Whether each place shares with the next a cell `levels` above the lowest."""

@@ -10,6 +10,7 @@ from lso_viz.core.applications.pairs import distances, shortest
 from lso_viz.core.inputs import lengths
 from lso_viz.core.orderings import OrderingFamily, proven_eps
 from lso_viz.figures.chart import Plot, Series, axis
+from lso_viz.figures.palette import GROUPS
 from lso_viz.lessons._applications.oracles import exact_pair, exact_tree, worst_stretch
 from lso_viz.lessons._applications.ratios import times
 from lso_viz.story.lesson import Progress, Run
@@ -35,9 +36,15 @@ def count_comparisons(run: Run, progress: Progress) -> list[Plot]:
             axis("points, n", type="log", dtick=1),
             axis("pairs measured", type="log"),
             [
-                *(Series(f"scan without repeats, g = {grid}", counts, found) for grid, found in distinct.items()),
                 Series("all pairs", counts, counts * (counts - 1) / 2, True),
-                *(Series(f"scan, g = {grid}", counts, size * (counts - 1), True) for grid, size in sizes.items()),
+                *(
+                    series
+                    for (grid, found), color in zip(distinct.items(), GROUPS, strict=False)
+                    for series in (
+                        Series(f"scan, g = {grid}", counts, sizes[grid] * (counts - 1), True, color),
+                        Series(f"without repeats, g = {grid}", counts, found, color=color),
+                    )
+                ),
             ],
         )
     ]
@@ -86,12 +93,12 @@ def refine_the_spanner(run: Run, progress: Progress) -> list[Plot]:
             f"On {len(points)} uniform points the stretch is {times(stretches[0])} at g = 2. The proof needs ε < 1/2, "
             f"so its bound only starts at g = {grids[first]}, where we measure {times(stretches[first])}.",
             across,
-            axis("ratio to the best possible"),
+            axis("ratio to the best possible", type="log", tickvals=[1, 1.5, 2, 3, 5, 10]),
             [
                 Series("worst stretch", grids, stretches),
                 Series("spanning tree's length", grids, weights),
                 Series("stretch bound", grids[small], (1 + 2 * eps[small]) / (1 - 2 * eps[small]), True),
-                Series("tree bound, 1 + 2ε", grids[eps < 1], 1 + 2 * eps[eps < 1], True),
+                Series("tree bound, 1 + 2ε", grids, 1 + 2 * eps, True),
             ],
         ),
         Plot(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -39,7 +40,9 @@ class Network:
         self.orders = np.vstack(list(family.all_orders()))
         self.route = shortest_route(run.points, self.edges, p, q)
         self.tree = kruskal(run.points, self.edges)
-        self.plane = self.panel("The graph")
+        self.plane = plane(run.root, "The graph")
+        self._marks = data_points(self.plane, run.points, run.names, chosen=(p, q))
+        board.keep(self._marks)
         self.tree_width = min(4, dot_size(self.count) / 2)
 
     def _graph(self, faults: int) -> Ints:
@@ -68,7 +71,7 @@ class Network:
     def panel(self, title: str) -> Panel:
         """Another picture of the points."""
         panel = plane(self.run.root, title)
-        self.board.keep(data_points(panel, self.points, self.run.names, chosen=(self.p, self.q)))
+        self.board.keep(replace(layer, panel=panel) for layer in self._marks)
         return panel
 
     def drawn(self, panel: Panel, edges: Ints, color: str = wash(STRUCTURE, 0.55), weight: float = 1) -> Layer:

@@ -120,7 +120,7 @@ class Updates:
         )
         board.step(
             f"A new point, {name}, arrives. Must we sort again? No: keep {kept} in search trees, which find its place "
-            "in O(log n). Only adjacencies, pairs that stand side by side, can change there."
+            "in O(log n). Only there do adjacencies, the pairs that stand side by side, change."
             + " A point that could be in the closest pair also looks a little farther."
             * self.is_exact,
             self._shelve(board, plane, before, marked=False),

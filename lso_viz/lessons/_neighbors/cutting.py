@@ -1,5 +1,6 @@
 """The first part of the Voronoi lesson: one cell, bisector by bisector."""
 
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
@@ -33,11 +34,19 @@ def ranking_from(run: Run, place: Floats, name: str, skip: int = 0, least: float
 
 
 def stage_around(
-    run: Run, board: Storyboard, whole: Panel, ranking: Ranking, center: Floats, radius: float, name: str
+    run: Run,
+    board: Storyboard,
+    whole: Panel,
+    ranking: Ranking,
+    center: Floats,
+    radius: float,
+    name: str,
+    chosen: Sequence[int] = (),
 ) -> tuple[Panel, list[Layer]]:
     """Stages the plane beside a ranking, or beside a close-up if it is too crowded to show what happens at a place.
 
-    Returns the panel to draw on, and the frame that marks a close-up on the plane.
+    Returns the panel to draw on, and the frame that marks a close-up on the plane. A close-up names the row
+    in `chosen` as p.
     """
     if len(run.points) <= MOST_SITES_UNZOOMED or not 0 < 3 * radius < run.root.side:
         board.stage(whole, ranking.panel)
@@ -45,7 +54,9 @@ def stage_around(
     # Not editable: the view follows its center, and would slide away under a drag.
     panel = plane(Cube(tuple((center - radius).tolist()), 2 * radius), f"Close to {name}", editable=False, pad=0.01)
     board.stage(whole, panel)
-    board.keep(data_points(panel, run.points, run.names), squares(panel, center - radius, 2 * radius, color=INK))
+    board.keep(
+        data_points(panel, run.points, run.names, chosen=chosen), squares(panel, center - radius, 2 * radius, color=INK)
+    )
     return panel, [squares(whole, center - radius, 2 * radius, color=INK, width=2).raised(20).named("the close-up")]
 
 
@@ -91,7 +102,9 @@ class Cutting:
         )
         board.chapter("One cell")
         radius = max(2.2 * self.reach, 1.1 * self.ranking.distances.max(initial=0))
-        self.panel, self.frame = stage_around(run, board, self.whole, self.ranking, run.points[self.p], radius, "p")
+        self.panel, self.frame = stage_around(
+            run, board, self.whole, self.ranking, run.points[self.p], radius, "p", [self.p]
+        )
         board.keep(self.ranking.bars())
         self.step(
             f"Choose one site, p = {listed(run.names, [self.p])}. Its cell is every place that is at least as near to "

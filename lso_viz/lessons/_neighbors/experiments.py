@@ -32,8 +32,8 @@ def diagram_sizes(run: Run, progress: Progress) -> list[Plot]:
         Plot(
             f"In the plane, {counts[-1]} random sites have {sides[-1]:,} pairs of neighbors. In space, as many sites "
             f"on the curve (t, t², t³) have {walls[-1]:,}, out of {math.comb(counts[-1], 2):,} pairs in all.",
-            axis("sites", type="log"),
-            axis("pairs of neighboring cells", type="log"),
+            axis("sites, n", type="log", tickvals=counts.tolist()),
+            axis("pairs of neighboring cells", type="log", dtick=1),
             [
                 Series("random, in the plane", counts, sides),
                 Series("on a twisted curve in space", counts, walls),
@@ -44,8 +44,8 @@ def diagram_sizes(run: Run, progress: Progress) -> list[Plot]:
         Plot(
             f"The diagram of 100 random sites has {corners[0]:,} corners in the plane, and {corners[-1]:,} in "
             f"{dimensions[-1]} dimensions. Long before the dimension of an image, it is too large to store.",
-            axis("dimension", dtick=1),
-            axis("corners of the diagram", type="log"),
+            axis("dimension, d", dtick=1),
+            axis("corners of the diagram", type="log", dtick=1),
             [Series("100 random sites", dimensions, corners)],
         ),
     ]
@@ -65,12 +65,12 @@ def longest_bars(run: Run, progress: Progress) -> list[Plot]:
             f"Medians of {trials} samples. In one square the longest finite bar is noise, and shrinks: to "
             f"{number(noise[-1])} at {counts[-1]:,} points. With the square's halves {ISLAND_GAP} apart it is a real "
             f"gap, and stays: {number(islands[-1])}.",
-            axis("random points", type="log"),
+            axis("random points, n", type="log", tickvals=counts.tolist()),
             axis("longest finite bar", rangemode="tozero"),
             [
                 Series("one unit square", counts, noise),
                 Series("its two halves, pulled apart", counts, islands),
-                Series("√(ln n / πn), for large n", counts, np.sqrt(np.log(counts) / np.pi / counts), theory=True),
+                Series("√(ln n / (πn)), for large n", counts, np.sqrt(np.log(counts) / np.pi / counts), theory=True),
                 Series("the gap", counts, np.full(len(counts), ISLAND_GAP), theory=True),
             ],
         )
@@ -102,7 +102,7 @@ def distortion_by_dimension(run: Run, progress: Progress) -> list[Plot]:
         Plot(
             f"One pair under {SEEDS_FOR_ONE_PAIR} random maps. The middle 95% of its ratios narrows from "
             f"{low[0]:.2f}–{high[0]:.2f} to {low[-1]:.2f}–{high[-1]:.2f}: four times the dimensions, half the width.",
-            axis("dimensions m", type="log"),
+            axis("dimensions, m", type="log", tickvals=dimensions),
             axis("distance after / distance before"),
             [
                 Series("97.5% are below", dimensions, high),
@@ -115,8 +115,8 @@ def distortion_by_dimension(run: Run, progress: Progress) -> list[Plot]:
             f"The worst pair among {len(points)} of the points, as a median of {SEEDS_FOR_ALL_PAIRS} maps. The lemma "
             f"says nothing below m = {min(promises)}. At m = {dimensions[-1]} it allows ε = "
             f"{promises[dimensions[-1]]:.2f}, and the maps reach {worst[-1]:.2f}.",
-            axis("dimensions m", type="log"),
-            axis("largest error ε of a squared distance", type="log"),
+            axis("dimensions, m", type="log", tickvals=dimensions),
+            axis("largest error ε of a squared distance", type="log", dtick="D2"),
             [
                 Series("measured", dimensions, worst),
                 Series("Johnson-Lindenstrauss", list(promises), list(promises.values()), theory=True),

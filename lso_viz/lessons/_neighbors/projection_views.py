@@ -10,11 +10,13 @@ from lso_viz.figures.images import image_frames
 from lso_viz.figures.palette import BOUND, CHANGE, INK, RESULT, SECOND, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import dot_size, plane, rings, role_mark, view_around
-from lso_viz.lessons._neighbors.study import PCA, Reduction, Study, spread_rows
+from lso_viz.figures.sheet import spots
+from lso_viz.lessons._neighbors.study import Reduction, Study, spread_rows
 from lso_viz.story.words import counted, number
 
 LEFT, RIGHT = 520, 464
 MOST_MAPPED = 600
+TOP, SHELF_HEIGHT = 455, 152
 BINS = 50
 
 
@@ -26,40 +28,46 @@ class Shelves:
         self.panel = card_table(f"The {study.k} nearest to the query" if study.k > 1 else "Nearest to the query", LEFT)
         self.pitch = min((LEFT - 20) / (study.k + 1), 100)
         self.side = self.pitch - 16
-        self._drawn: dict[Reduction, list[Layer]] = {}
+        self._drawn: dict[tuple[Reduction, ...], list[Layer]] = {}
 
-    def _row(self, shelf: int, title: str, rows: Ints) -> tuple[Floats, list[Layer]]:
-        top, across = 455 - 152 * shelf, 10 + self.pitch * (np.arange(len(rows)) + 0.5 + (shelf > 0))
-        at = np.column_stack([across, np.full(len(rows), top - 34 - self.side / 2)])
-        return at, [
-            self.panel.text([14, top - 10], [title], INK, 18, "middle right", bold=True),
+    def _places(self, shelf: int, count: int) -> Floats:
+        across = 10 + self.pitch * (np.arange(count) + 0.5 + (shelf > 0))
+        return spots(across, TOP - SHELF_HEIGHT * shelf - 34 - self.side / 2)
+
+    def _words(self, titles: list[str], first_shelf: int, rows: Ints, at: Floats) -> list[Layer]:
+        tops = TOP - SHELF_HEIGHT * (first_shelf + np.arange(len(titles)))
+        return [
+            self.panel.text(spots(14, tops - 10), titles, INK, 18, "middle right", bold=True),
             self.cards.captions(self.panel, rows, at, self.side, self.pitch),
         ]
 
     def exact(self) -> list[Layer]:
         study = self.study
         rows = np.append(study.queries[0], study.neighbors[0])
-        at, words = self._row(0, f"Query, and its true neighbors in {counted(study.dimension, 'dimension')}", rows)
+        title = f"Query, and its true neighbors in {counted(study.dimension, 'dimension')}"
+        at = self._places(0, len(rows))
         return [
-            *words,
+            *self._words([title], 0, rows, at),
             *self.cards.of_rows(self.panel, rows, at, self.side),
             self._outline(at[:1], SECOND).named("query"),
             self._outline(at[1:], RESULT).named("true neighbor"),
         ]
 
-    def reduced(self, reduction: Reduction) -> list[Layer]:
-        if reduction not in self._drawn:
-            rows, kept = reduction.neighbors[0], reduction.kept[0]
-            title = f"{reduction.kind} to m = {reduction.m:,}: {kept.sum()} of {len(kept)} found"
-            at, words = self._row(1 if reduction.kind == PCA else 2, title, rows)
-            self._drawn[reduction] = [
-                *words,
+    def reduced(self, *maps: Reduction) -> list[Layer]:
+        """The rows under the first, one per map. They share their layers, since each costs time in the browser."""
+        if maps not in self._drawn:
+            k = self.study.k
+            rows, kept = np.hstack([each.neighbors[0] for each in maps]), np.hstack([each.kept[0] for each in maps])
+            titles = [f"{each.kind} to m = {each.m:,}: {each.kept[0].sum()} of {k} found" for each in maps]
+            at = np.vstack([self._places(shelf, k) for shelf in range(1, len(maps) + 1)])
+            self._drawn[maps] = [
+                *self._words(titles, 1, rows, at),
                 self._outline(at, INK).linked("point", rows).unseen(),
                 *self.cards.pictures(self.panel, self.study.points[rows], at, self.side),
                 self._outline(at[kept], RESULT).named("true neighbor"),
                 self._outline(at[~kept], CHANGE, "dot").named("impostor"),
             ]
-        return self._drawn[reduction]
+        return self._drawn[maps]
 
     def _outline(self, centers: Floats, color: str, dash: str = "solid") -> Layer:
         return image_frames(self.panel, centers, self.side, color, 3, dash).raised()
