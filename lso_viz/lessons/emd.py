@@ -16,8 +16,8 @@ from lso_viz.figures.panel import Layer
 from lso_viz.figures.plane import crosses, dot_size, plane, rings
 from lso_viz.lessons._examples import CITIES, example
 from lso_viz.lessons._transport.bad_case import grow_the_bad_case, race_greedy
+from lso_viz.lessons._transport.certificates import MOST_BY_BRUTE_FORCE, is_greedy, least_by_brute_force, price_bound
 from lso_viz.lessons._transport.examples import LATTICES, TWO_DIGITS, UNEVEN_CLUSTERS, two_sets_table
-from lso_viz.lessons._transport.lower_bounds import MOST_BY_BRUTE_FORCE, least_by_brute_force, price_bound
 from lso_viz.lessons._transport.ratios import ROUNDING, ratio
 from lso_viz.lessons._transport.two_sets import SIDE_WIDTH, TwoSets
 from lso_viz.story.lesson import Experiment, Lesson, Preset, Run
@@ -208,18 +208,22 @@ class Story:
 
     def check(self) -> None:
         run, sets, best = self.run, self.sets, self.best
+        distances = np.abs(sets.a[:, :1] - sets.b[:, 0]) + np.abs(sets.a[:, 1:] - sets.b[:, 1])
         if sets.size <= MOST_BY_BRUTE_FORCE:
-            least = least_by_brute_force(self.distances)
+            least = least_by_brute_force(distances)
             proof = f"Trying all {counted(math.factorial(sets.size), 'matching')} finds none below {run.length(least)}."
         else:
-            least = price_bound(self.distances, best)
+            least = price_bound(distances, best)
             proof = (
                 "There are too many matchings to try. But let each hole pay a reward, and each pile go where its cost "
                 f"less reward is least. Those amounts plus all rewards make {run.length(least)}: no matching costs "
                 "less."
             )
-        passed = best.cost <= least + ROUNDING * best.cost and len(set(best.a)) == len(set(best.b)) == sets.size
-        worst, verdict = int(best.lengths.argmax()), "so it is optimal" if passed else "which is more"
+        is_least = (
+            math.isclose(best.cost, least, rel_tol=ROUNDING) and len(set(best.a)) == len(set(best.b)) == sets.size
+        )
+        was_greedy = is_greedy(distances, self.greedy)
+        worst, verdict = int(best.lengths.argmax()), "optimal" if is_least else "not optimal"
         ends = np.array([sets.a[best.a[worst]], sets.b[best.b[worst]]])
         self.board.stage(self.plane, self.costs.panel)
         self.board.keep(self.answer)
@@ -227,10 +231,10 @@ class Story:
             Check(
                 "The answer's cost meets a proven lower bound.",
                 f"no matching below {run.length(least)}",
-                f"the answer costs {run.length(best.cost)}",
-                bool(passed),
+                f"the answer costs {run.length(best.cost)}" if was_greedy else "greedy passed up a closer pair",
+                is_least and was_greedy,
             ),
-            f"{proof} The answer costs {run.length(best.cost)}, {verdict}. Its longest trip is marked.",
+            f"{proof} The answer costs {run.length(best.cost)}, so it is {verdict}. Its longest trip is marked.",
             rings(self.plane, ends, BOUND).named("the longest trip"),
             guilty=[crosses(self.plane, ends), sets.links(self.plane, best, FAULT, np.array([worst]), True).raised(2)],
         )

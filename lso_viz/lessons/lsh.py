@@ -182,12 +182,12 @@ class Story:
         board, count = self.board, len(self.items)
         board.chapter("Buckets")
         parted: Flags = ~np.tri(count, dtype=bool)  # by every table so far; each pair once
-        self.candidates = np.empty((0, 2), np.int32)
+        self.candidates = np.empty((0, 2), np.int64)
         for number in range(self.tables):
             buckets = bucket_numbers(self.symbols[:, number])
             is_new = parted & (buckets[:, None] == buckets)
             parted ^= is_new
-            new = np.column_stack(np.divmod(np.flatnonzero(is_new).astype(np.int32), count))
+            new = np.column_stack(np.divmod(np.flatnonzero(is_new), count))
             rows = self.rows[buckets[self.rows].argsort(kind="stable")]
             table = self.table(f"Table {number + 1}, sorted by code", rows)
             _, firsts, sizes = np.unique(buckets[rows], return_index=True, return_counts=True)

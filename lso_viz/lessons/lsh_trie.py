@@ -14,6 +14,7 @@ from lso_viz.data.shipped import cities, shipped_points
 from lso_viz.data.tables import PointTable, TextTable
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, INK, RESULT
 from lso_viz.figures.panel import Layer
+from lso_viz.lessons._hashing.audit import Audit
 from lso_viz.lessons._hashing.climb_experiment import study_the_climb
 from lso_viz.lessons._hashing.cost import Cost
 from lso_viz.lessons._hashing.examples import notices, some_digits
@@ -244,48 +245,33 @@ class Story:
         )
 
     def check(self, recall: float) -> None:
-        last, count = self.visits[-1], len(self.items)
-        truth = self.items.brute_force(np.arange(count))
-        closest = np.argpartition(truth, self.k - 1)[: self.k]
-        closest = closest[truth[closest].argsort(kind="stable")]
-        # In `truth`, the pair of rows i < j stands at `offsets[i] + j`.
-        rows = np.arange(count)
-        offsets = rows * count - (rows + 1) * (rows + 2) // 2
-        found = offsets[last.pairs[:, 0]] + last.pairs[:, 1]
-        slack = 1e-14 * (self.items.metric != "euclidean")
-        sound = len(set(found)) == self.k and np.allclose(last.distances, truth[found], 1e-9, slack)
-        # A pair that ties with the k-th is as good as it.
-        hits = int((truth[found] <= truth[closest[-1]] * (1 + 1e-9) + slack).sum())
-        lost = closest[~np.isin(closest, found)][: self.k - hits]
-        firsts = (offsets + rows + 1).searchsorted(lost, "right") - 1
-        missed = np.column_stack([firsts, lost - offsets[firsts]])
+        last = self.visits[-1]
+        audit = Audit(self.items, self.climb, last)
         told = (
             f"Brute force confirms the top {self.k}. The hardest pair to find is the farthest, "
             f"{self.name(last.pairs[-1])}: the rule is set by it, and closer pairs are safer still."
         )
         worst = [*self.answer, self.scores.around([self.k - 1], BOUND).named("the k-th pair")]
-        if len(missed):
+        if len(missed := audit.missed):
             why = "Having k pairs is no sign that they are the right ones."
             why = why if self.early else f"The promise allows that: each pair runs a risk of up to {1 - recall:.0%}."
             which = "the pair" if len(missed) == 1 else f"{len(missed)} pairs, among them"
             told = f"We missed {which} {self.name(missed[0])}. {why}"
             worst = self.view.pairs(missed, FAULT, "missed", "dot")
-        if not sound:
-            told = "The pairs returned are not k different pairs at their true distances."
         self.board.check(
             Check(
                 "The search finds the k closest pairs.",
                 f"{recall:.0%} of them, on average",
-                f"{hits} of {self.k} in this run" + ", but wrongly reported" * (not sound),
-                sound and hits >= recall * self.k,
+                f"{audit.hits} of {self.k}" + (", by a faulty search" if audit.fault else " in this run"),
+                not audit.fault and audit.hits >= recall * self.k,
             ),
-            told,
+            audit.fault or told,
             self.ending,
             worst,
-            self.scores.remark(f"brute force confirms {hits} of {self.k}", FAULT if len(missed) else RESULT),
+            self.scores.remark(f"brute force confirms {audit.hits} of {self.k}", FAULT if len(missed) else RESULT),
             guilty=worst if self.items.is_planar and len(missed) else (),
         )
-        self.cost = Cost(self.items, self.climb, truth, float(truth[closest[-1]]))
+        self.cost = Cost(self.items, self.climb, audit.distances, audit.kth)
 
     def finish(self, recall: float, seed: int) -> Walkthrough:
         climb, last, items = self.climb, self.visits[-1], self.items

@@ -1,12 +1,13 @@
 """A sample Ω lends data-dependent weights to points it has never seen. Then a search by EMD."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from lso_viz.core.inputs import Floats
-from lso_viz.core.transport import TreeEmbedding, emd_matching
+from lso_viz.core.transport import TreeEmbedding, chamfer, emd_matching
 from lso_viz.core.transport.grid import ShiftedGrid
 from lso_viz.core.transport.matching import nearest_in
 from lso_viz.data.shapes import digit_sets
@@ -199,6 +200,13 @@ class Story:
         tightest = float(stretch.min()) if true.any() else 1.0
         means_hold = np.allclose(weights[drawn.in_omega], self.plain_means(true)[drawn.in_omega], ROUNDING, 0)
         holds = tightest >= 1 - ROUNDING and means_hold
+        to_omega = float(true[: self.sets.size, 2 * self.sets.size :].min(axis=1).sum())
+        faults = {
+            "a weight is wrong": not means_hold,
+            "Chamfer is wrong": not math.isclose(chamfer(self.sets.a, self.omega), to_omega),
+            "the reranking is wrong": not search.is_sound,
+        }
+        fault = next((words for words, is_so in faults.items() if is_so), "")
         outcome = "found" if search.is_hit else "missed"
         shrunk = ": the tree shrinks their distance" * (tightest < 1 - ROUNDING)
         self.board.stage(self.plane, drawn.panel)
@@ -206,8 +214,8 @@ class Story:
             Check(
                 "No distance shrinks, and the search finds the nearest digit.",
                 "stretch ≥ 1, digit found",
-                f"stretch {number(tightest)}, digit {outcome}" if means_hold else "a weight is wrong",
-                holds and search.is_hit,
+                fault or f"stretch {number(tightest)}, digit {outcome}",
+                holds and search.is_hit and not fault,
             ),
             f"Back to the tree. In A, B and Ω, the least stretched pair is {listed(run.names, drawn.rows[pair])}, "
             f"with a factor of {number(tightest)}{shrunk}. Brute force {'confirms' if means_hold else 'refutes'} "

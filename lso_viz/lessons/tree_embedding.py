@@ -6,14 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from lso_viz.core.inputs import Floats
 from lso_viz.core.transport import Matching
 from lso_viz.core.transport.matching import all_distances, cheapest
 from lso_viz.figures.cost_board import CostBoard
 from lso_viz.figures.matchings import set_marks
-from lso_viz.figures.opposed_bars import OpposedBars
-from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, RESULT, SECOND, SHADE, STRUCTURE, wash
-from lso_viz.figures.panel import Layer
+from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, INK, RESULT, SHADE, STRUCTURE, wash
 from lso_viz.figures.plane import crosses, grid_lines, plane, rings, squares
 from lso_viz.lessons._examples import CITIES, example
 from lso_viz.lessons._transport.drawn_tree import DrawnTree
@@ -22,6 +19,7 @@ from lso_viz.lessons._transport.ratios import ROUNDING, ratio, ratios
 from lso_viz.lessons._transport.stretch import COLORS, DIMENSIONS, NAMES, compare_shifts, raise_the_dimension, tree_on
 from lso_viz.lessons._transport.stretch_experiment import shift_again_and_again
 from lso_viz.lessons._transport.two_sets import SIDE_WIDTH, TwoSets
+from lso_viz.lessons._transport.vectors import show_the_vectors
 from lso_viz.story.lesson import Experiment, Lesson, Run
 from lso_viz.story.settings import SEED, Choice, Switch
 from lso_viz.story.storyboard import Storyboard
@@ -30,7 +28,6 @@ from lso_viz.story.words import number
 
 MOST_LEVEL_STEPS = 7
 MOST_SPOKES = 60
-MOST_BARS = 1500
 
 PSEUDOCODE = (
     "shift a large root cell at random",
@@ -227,48 +224,6 @@ class Story:
     def pair(self, place: int) -> str:
         return self.sets.names(self.matching.a[place], self.matching.b[place])
 
-    def embed(self) -> float:
-        run, board, sets, drawn = self.run, self.board, self.sets, self.drawn
-        gap = float(abs(self.tree.embed(sets.a) - self.tree.embed(sets.b)).sum())
-        counts = [np.bincount(side.ravel(), minlength=len(drawn.level)) for side in np.hsplit(drawn.nodes, 2)]
-        f_a, f_b = (each * self.weights[self.chosen] for each in counts)
-        # A node above all the points is the same in both vectors, and would dwarf the rest.
-        shown = np.flatnonzero((counts[0] + counts[1] < 2 * sets.size) & (f_a + f_b > 0))[:MOST_BARS]
-        caption = "weighted nodes below the first split" + " (in part)" * (len(shown) == MOST_BARS)
-        board.chapter("The ℓ₁ vector")
-
-        def staged(title: str, up: Floats, down: Floats) -> OpposedBars:
-            bars = OpposedBars(title, caption, up[shown], down[shown], shown)
-            board.stage(bars.panel, drawn.panel)
-            return bars
-
-        vectors, example = staged("The vectors f(A) and f(B)", f_a, f_b), ""
-        highlight: list[Layer] = []
-        if len(shown):
-            node = int(shown[(f_a + f_b)[shown].argmax()])
-            weight = number(self.weights[self.chosen][node])
-            example = (
-                f" The marked node gives {weight} × {counts[0][node]} for A and {weight} × {counts[1][node]} for B."
-            )
-            highlight = [vectors.around(node), drawn.lit([node]).named("the edge above the marked node")]
-        board.step(
-            "Give each set a vector f, with one entry per node: the weight of the edge above it, times the number of "
-            f"the set's points below it.{example} Each vector is made without looking at the other set.",
-            vectors.layers(),
-            highlight,
-            line=7,
-        )
-        board.step(
-            "Subtract them. What is left at a node is its surplus of one set, times the weight of the edge that this "
-            f"surplus must cross. So the ℓ₁ distance of the vectors, {run.length(gap)}, is the least cost in the tree, "
-            "found without any matching.",
-            staged("f(A) − f(B)", np.maximum(f_a - f_b, 0), np.maximum(f_b - f_a, 0)).layers(),
-            drawn.lit(np.flatnonzero(counts[0] > counts[1]), SECOND).named("surplus of A"),
-            drawn.lit(np.flatnonzero(counts[0] < counts[1]), FIRST).named("surplus of B"),
-            line=7,
-        )
-        return gap
-
     def flow(self) -> None:
         run, board, sets, matching, best = self.run, self.board, self.sets, self.bottom_up, self.best
         rows = {
@@ -299,7 +254,13 @@ class Story:
         stretch = np.where(self.true > 0, ratios(self.in_tree, self.true), np.inf)
         i, j = divmod(int(stretch.argmin()), sets.size)
         tightest = ratio(self.in_tree[i, j], self.true[i, j])
-        agree = all(math.isclose(value, least, rel_tol=ROUNDING) for value in (self.paid.sum(), gap))
+        farthest = max(self.paid.sum(), gap, key=lambda cost: abs(cost - least))
+        agree = math.isclose(farthest, least, rel_tol=ROUNDING)
+        route = drawn.route(i, sets.size + j)
+        weights = np.column_stack(list(self.weights.values()))[route]
+        are_right = np.allclose(
+            weights, np.reshape([drawn.by_definition(node) for node in route], (-1, 2)), ROUNDING, 0
+        )
         # A wasteful pair leaves a cell that another point enters.
         apart = self.above_a != self.above_b
         wasteful = (apart & np.isin(self.above_a, self.above_b[apart])).any(axis=0)
@@ -311,9 +272,8 @@ class Story:
             Check(
                 "Matching and vectors both give the tree's least cost. No distance shrinks.",
                 f"cost {number(least)}, stretch ≥ 1",
-                f"cost {number(max(self.paid.sum(), gap, key=lambda cost: abs(cost - least)))}, "
-                f"stretch {number(tightest)}",
-                agree and tightest >= 1 - ROUNDING,
+                f"cost {number(farthest)}, stretch {number(tightest)}" if are_right else "a weight is wrong",
+                are_right and agree and tightest >= 1 - ROUNDING,
             ),
             f"An exact solver, given all path lengths, finds a least cost of {run.length(least)}. Our matching costs "
             f"{run.length(self.paid.sum())}, and the vectors are {run.length(gap)} apart. The least stretched pair, "
@@ -321,7 +281,7 @@ class Story:
             + " The crossed pair passed up a partner lower in the tree."
             * bool(wasteful.any()),
             rings(self.plane, [sets.a[i], sets.b[j]], BOUND).named("the least stretched pair"),
-            drawn.lit(drawn.route(i, sets.size + j), BOUND),
+            drawn.lit(route, BOUND),
             drawn.lit(drawn.route(guilty_a, sets.size + guilty_b), FAULT).raised() if wasteful.any() else [],
             guilty=[crosses(self.plane, guilty), self.plane.path(guilty, FAULT, 2).raised(6)],
         )
@@ -333,7 +293,7 @@ def build(run: Run, weights: str, dimension: int, seed: int, ignore_cells: bool)
     story.split()
     story.weigh()
     story.match()
-    gap = story.embed()
+    gap = show_the_vectors(story.board, story.sets, story.drawn, story.tree)
     story.flow()
     raise_the_dimension(story.board, dimension)
     story.check(gap)

@@ -68,3 +68,8 @@ def test_cauchy_entries_are_cauchy_and_differ_by_seed():
     assert stats.kstest(entries.ravel(), "cauchy").pvalue > 0.01
     assert abs(stats.spearmanr(entries).statistic) < 0.05
     assert not np.isin(CauchySlabs(2, seed=1).entries(np.arange(50)), entries).any()
+
+
+def test_slabs_treat_the_origin_like_any_other_place():
+    slabs, points = Slabs.draw(COUNT, 1, np.random.default_rng(0)), np.array([[-0.1], [0.15]])
+    assert_rate(slabs.symbols(points), families.slab_collision(0.25, 1))

@@ -84,6 +84,8 @@ def test_a_faulty_family_turns_the_check_red(preset, family, method, bug, monkey
     [
         (climb, "miss_chance", lambda right: lambda p, depth, *rest: right(p, 1, *rest)),
         (Trie, "_bucket_mates", lambda right: lambda *given: ((gap, left[1:-1]) for gap, left in right(*given))),
+        (climb, "miss_chance", lambda right: lambda p, depth, done, *rest: right(p, depth, done + 1, *rest)),
+        (Trie, "_bucket_mates", lambda right: lambda *given: ((gap, left[1:]) for gap, left in right(*given))),
         (Vectors, "distances", lambda right: lambda *given: right(*given) * 0.99),
     ],
 )

@@ -11,8 +11,8 @@ from lso_viz.core.transport import embedding as embedding_module
 from lso_viz.core.transport import matching as matching_module
 from lso_viz.data.tables import PointTable
 from lso_viz.figures.tree_strokes import edge_strokes
+from lso_viz.lessons._transport.certificates import price_bound
 from lso_viz.lessons._transport.distortion import ManyShifts, sample_rows, wide_view
-from lso_viz.lessons._transport.lower_bounds import price_bound
 from lso_viz.lessons._transport.two_sets import TwoSets
 from lso_viz.scenes.catalog import find_lesson
 from lso_viz.scenes.edits import Edit
@@ -137,11 +137,21 @@ def test_the_check_notices_a_vector_without_its_last_edge(monkeypatch):
     assert not lso_viz.lesson("tree-embedding").check.passed
 
 
-def test_the_check_notices_a_wrong_mean_weight(monkeypatch):
-    lso_viz.lesson("sample-tree")  # the index is kept, and must not be built with the bug
-    means = mean_weights.mean_distances
-    monkeypatch.setattr(mean_weights, "mean_distances", lambda *given: 1.01 * means(*given))
-    assert not lso_viz.lesson("sample-tree").check.passed
+@pytest.mark.parametrize(
+    ("name", "owner", "attribute", "bug"),
+    [
+        ("emd", matching_module, "cdist", lambda right: lambda a, b, metric: right(a, b)),
+        ("emd", matching_module, "_greedy_among_closest", lambda right: lambda table, count: right(-table, count)),
+        ("tree-embedding", mean_weights, "mean_distances", lambda right: lambda *given: 1.01 * right(*given)),
+        ("sample-tree", mean_weights, "mean_distances", lambda right: lambda *given: 1.01 * right(*given)),
+        ("sample-tree", matching_module, "nearest_in", lambda right: lambda a, omega: right(a[1:], omega)),
+        ("sample-tree", EmdIndex, "_rerank", lambda right: lambda *given: right(*given[:-1], 2 * given[-1])),
+    ],
+)
+def test_the_check_notices_a_small_bug(monkeypatch, name, owner, attribute, bug):
+    assert lso_viz.lesson(name).check.passed  # also, what the lesson caches must not be built with the bug
+    monkeypatch.setattr(owner, attribute, bug(getattr(owner, attribute)))
+    assert not lso_viz.lesson(name).check.passed
 
 
 def test_a_run_of_only_children_is_one_stroke_unless_a_node_is_left_out():

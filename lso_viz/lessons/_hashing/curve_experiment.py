@@ -24,12 +24,11 @@ def shape_the_curve(run: Run, progress: Progress) -> list[Plot]:
         for place, shape in enumerate(dict.fromkeys([(1, 1), (length, tables), (12, 20)])):
             symbols = family.trials(*shape, rng)
             rates = (symbols == symbols[0]).all(axis=3).any(axis=2).mean(axis=1)
+            along, chances = family.curve(distances[-1], *shape).T
             name = "K = {}, L = {}".format(*shape)
             series += [
                 Series(name, family.plotted(distances), rates, color=group_color(place)),
-                Series(
-                    f"{name}, theory", *family.curve(distances[-1], *shape).T, theory=True, color=group_color(place)
-                ),
+                Series(f"{name}, theory", along, chances, theory=True, color=group_color(place)),
             ]
         error = np.abs(rates - amplified(family.collision(distances), 12, 20)).max()
         caption = (

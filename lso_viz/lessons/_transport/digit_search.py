@@ -6,7 +6,7 @@ import numpy as np
 
 from lso_viz.core.inputs import Floats, Ints
 from lso_viz.core.transport import EmdIndex, emd, emd_matching
-from lso_viz.core.transport.index import HASHES
+from lso_viz.core.transport.index import HASHES, SHORTLIST
 from lso_viz.data.shapes import INK_POINTS, digit_sets
 from lso_viz.data.shipped import digits
 from lso_viz.figures.images import image_frames, images
@@ -16,6 +16,7 @@ from lso_viz.figures.panel import STAGE_HEIGHT, Layer
 from lso_viz.figures.plane import plane
 from lso_viz.figures.sheet import sheet, spots
 from lso_viz.lessons._transport.examples import DIGIT_ROOT
+from lso_viz.lessons._transport.ratios import ROUNDING
 from lso_viz.lessons._transport.two_sets import SIDE_WIDTH
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.words import counted, number
@@ -47,6 +48,14 @@ class DigitSearch:
         (self.distance,), (self.found,) = self.search.nearest(1)
         self.nearest, self.least = int(scan(query).argmin()), float(scan(query).min())
         self.is_hit = bool(np.isclose(self.distance, self.least))
+        search, exact = self.search, scan(query)
+        self.is_settled = bool(search.lower_bounds[len(search.solved) :].min(initial=np.inf) >= self.distance)
+        # Hashing may lose the nearest set. Reranking may not, unless it has solved as many sets as it is allowed.
+        self.is_sound = bool(
+            (self.is_settled or len(search.solved) >= SHORTLIST)
+            and (search.lower_bounds <= exact[search.candidates] * (1 + ROUNDING)).all()
+            and np.allclose(search.exact, exact[search.solved])
+        )
         self.written = digits().classes or []
         self.picture = plane(DIGIT_ROOT, f"The query: a handwritten {self.written[self.row]}", editable=False)
         self.wall = sheet(f"The collection: {COLLECTION} digits", SIDE_WIDTH, STAGE_HEIGHT)
@@ -131,8 +140,9 @@ class DigitSearch:
         )
         answer = digit_sets()[self.found]
         matching = emd_matching(self.query, answer)
-        is_settled = search.lower_bounds[len(exact) :].min(initial=np.inf) >= self.distance
-        until = "until the next bound is above the best EMD so far" if is_settled else "as many as the index allows"
+        until = (
+            "until the next bound is above the best EMD so far" if self.is_settled else "as many as the index allows"
+        )
         self.board.step(
             f"Solve exact EMDs in that order, {until}. That "
             f"takes {counted(len(exact), 'matching')} instead of {COLLECTION}. The best is a handwritten "

@@ -1,9 +1,11 @@
 """A tree embedding's paths as a drawing: its cells in the plane, and its nodes beside them."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 from lso_viz.core.inputs import Floats, Ints
 from lso_viz.core.transport import TreeEmbedding
@@ -76,6 +78,12 @@ class DrawnTree:
     def below(self, node: int) -> Ints:
         """The places in `rows` of a node's points."""
         return np.flatnonzero(self.nodes[self.level[node]] == node)
+
+    def by_definition(self, node: int) -> tuple[float, float]:
+        """Indyk's and CJLW's weight for the edge up from a node, worked out the slow way."""
+        below, above = (self.points[self.below(each)] for each in (node, self.parent[node]))
+        side = math.ldexp(self.sides[0], -min(int(self.level[node]), self.depth))
+        return 2 * side, float(cdist(below, above, "cityblock").mean())
 
     def distances(self, weights: Floats, first: Ints, second: Ints) -> Floats:
         """The table of path lengths between two lists of points, by adding up the edges as drawn."""

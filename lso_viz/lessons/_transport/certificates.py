@@ -1,4 +1,4 @@
-"""Proofs that no matching costs less, by code that the solver does not share."""
+"""Proofs that a matching is optimal, or greedy, by code that the solvers do not share."""
 
 from functools import cache
 from itertools import permutations
@@ -36,3 +36,9 @@ def price_bound(distances: Floats, matching: Matching) -> float:
     bound = (distances - rewards).min(axis=1).sum() + rewards.sum()
     # For a matching that is not optimal the rewards never settle, and the bound without any may be better.
     return float(max(bound, distances.min(axis=1).sum()))
+
+
+def is_greedy(distances: Floats, matching: Matching) -> bool:
+    """Whether no pair is closer than the first one that took either of its points."""
+    first_taken = np.minimum.outer(matching.a.argsort(), matching.b.argsort())
+    return bool((distances >= distances[matching.a, matching.b][first_taken]).all())
