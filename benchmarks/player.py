@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 import lso_viz
 from benchmarks.timing import report
 from lso_viz.scenes.catalog import find_lesson
-from tests.browser.driver import Reader, find_browser, serving
+from tests.browser.driver import BROWSER_FLAGS, Reader, find_browser, serving
 
 PEER = [sys.executable, "-m", "streamlit", "run", "benchmarks/rerun_peer.py", "--server.port"]
 LARGE = 2000
@@ -136,7 +136,7 @@ def main(names):
         serving(PEER) as peer_url,
         sync_playwright() as p,
     ):
-        browser = p.chromium.launch(executable_path=find_browser(p))
+        browser = p.chromium.launch(executable_path=find_browser(p), args=BROWSER_FLAGS)
         for name in names:
             lesson, peer_page = find_lesson(name), f"{peer_url}/?lesson={name}&pictures={PICTURES}&file="
             for count in sorted({0, min(LARGE, lesson.most), lesson.most}) if lesson.takes else [0]:

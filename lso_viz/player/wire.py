@@ -2,6 +2,7 @@
 
 import base64
 import html
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
@@ -61,7 +62,13 @@ def cover_json(walkthrough: Walkthrough) -> dict[str, Any]:
 @cache
 def formulas_html(text: str) -> str:
     """A lesson's own text as HTML, with the LaTeX between dollar signs as MathML."""
-    return "".join(convert(part) if odd % 2 else html.escape(part) for odd, part in enumerate(text.split("$")))
+    return "".join(_mathml(part) if odd % 2 else html.escape(part) for odd, part in enumerate(text.split("$")))
+
+
+def _mathml(latex: str) -> str:
+    """With the thin spaces that TeX puts around a logarithm. MathML would run `d \\log s` together."""
+    latex = re.sub(r"(?<=[\w)}]) *(?=\\(log|ln)(?![a-z]))", r"\\,", latex)
+    return convert(re.sub(r"(\\(?:log|ln)(?:[_^]\w)?) +(?=[\w\\])", r"\1\\,", latex))
 
 
 def _panel(panel: Panel) -> dict[str, Any]:

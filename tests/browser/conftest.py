@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.browser.driver import Reader, find_browser, serving
+from tests.browser.driver import BROWSER_FLAGS, Reader, find_browser, serving
 
 
 @pytest.fixture(scope="session")
@@ -14,7 +14,7 @@ def launcher(pytestconfig):
             subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)
         if not (path := find_browser(playwright)):
             pytest.skip("The browser tests need Chrome or Chromium, on PATH or in BROWSER_PATH.")
-        yield playwright.chromium, {"executable_path": path, "args": ["--disable-gpu"]}
+        yield playwright.chromium, {"executable_path": path, "args": ["--disable-gpu", *BROWSER_FLAGS]}
 
 
 @pytest.fixture(scope="session")

@@ -7,10 +7,13 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from lso_viz.export.chrome import FLAGS
 from lso_viz.export.chrome import find_browser as find_browser
 
 CHECKOUT = Path(__file__).parents[2]
 LSO_VIZ = [sys.executable, "-m", "lso_viz.cli", "--no-browser", "--port"]
+# The exports' flags, which take away work that only a driven browser does, but with this machine in reach.
+BROWSER_FLAGS = [flag.replace("~NOTFOUND", "~NOTFOUND, EXCLUDE 127.0.0.1") for flag in FLAGS]
 
 
 def free_port():

@@ -1,6 +1,8 @@
 """What must hold for every lesson, whatever it teaches."""
 
+import html
 import json
+import re
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -9,7 +11,7 @@ import pytest
 import lso_viz
 from lso_viz.data.tables import PointTable
 from lso_viz.figures.layout import plot_figure
-from lso_viz.player.wire import walkthrough_json
+from lso_viz.player.wire import formulas_html, walkthrough_json
 from lso_viz.scenes.catalog import all_lessons
 from lso_viz.scenes.link import from_link, to_link
 from lso_viz.scenes.scene import Scene
@@ -124,3 +126,12 @@ def test_the_experiment_reports_progress_and_puts_theory_beside_measurement(less
     assert shares[-1] == pytest.approx(1)
     assert {series.theory for plot in plots for series in plot.series} == {False, True}
     assert all(plot_figure(plot).data for plot in plots)
+
+
+@pytest.mark.parametrize(
+    ("latex", "read"),
+    [(r"O(d \log s)", "O(d log s)"), (r"4\ln n", "4 ln n"), (r"\log^2 s", "log2 s"), (r"n \log(1/a)", "n log(1/a)")],
+)
+def test_a_logarithm_stands_apart_from_its_neighbors(latex, read):
+    mathml = re.sub("<mspace[^>]*>", " ", formulas_html(f"${latex}$"))
+    assert html.unescape(re.sub("<[^>]*>", "", mathml)) == read

@@ -96,6 +96,8 @@ class Player {
   hint() {
     const picks = this.editor?.controls.some(({ type }) => type === "pick");
     if (this.editor && this.stage.staged.some(({ panel }) => panel.editable)) {
+      const selection = this.editor.controls.find(({ type, kind }) => type === "selection" && kind === "point");
+      if (selection) return `${selection.help} Drag a point to move it, or right-click to remove it.`;
       return `Drag a point, or click it to ${picks ? "choose or " : ""}remove it. Click on empty space to add one.`;
     }
     return `Point at anything to find it in the other panels${picks ? ", or click to choose it" : ""}. Step with ← and →.`;
