@@ -16,6 +16,7 @@ from lso_viz.figures.code_table import CodeTable, pair_marks
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, INK, SECOND, STRUCTURE
 from lso_viz.figures.panel import STAGE_HEIGHT, Layer
 from lso_viz.figures.plane import crosses, rings
+from lso_viz.lessons._examples import LATTICE, example
 from lso_viz.lessons._hashing.curve_experiment import shape_the_curve
 from lso_viz.lessons._hashing.examples import notices, some_digits
 from lso_viz.lessons._hashing.families import (
@@ -357,15 +358,9 @@ LESSON = Lesson(
             {"metric": "cosine"},
             Cube((-8.0, -8.0), 16.0),
         ),
-        Preset(
-            "slabs",
-            "Slabs: five close pairs",
-            partial(shipped_points, "five_pairs"),
-            {"length": 2, "seed": 6},
-            Cube((0.0, 0.0), 16.0),
-        ),
+        example("slabs", "Slabs: five close pairs", "five_pairs", length=2, seed=6),
         Preset("minhash", "MinHash: near-duplicate lines", notices, {"length": 3}),
-        Preset("lattice", "A lattice", partial(shipped_points, "lattice"), root=Cube((0.0, 0.0), 16.0)),
+        LATTICE,
         Preset("digits", "300 handwritten digits", some_digits, {"metric": "cosine", "length": 6}),
     ],
     settings=[

@@ -1,19 +1,19 @@
 """L tries are climbed from their leaves until the k closest pairs are unlikely to be hiding."""
 
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from scipy.linalg import hadamard
 
-from lso_viz.core.cells import Cube
 from lso_viz.core.hashing import Euclidean
 from lso_viz.core.hashing.climb import Climb, Visit
 from lso_viz.core.inputs import Ints
-from lso_viz.data.shipped import cities, shipped_points
+from lso_viz.data.shipped import cities
 from lso_viz.data.tables import PointTable, TextTable
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, INK, RESULT
 from lso_viz.figures.panel import Layer
+from lso_viz.lessons._examples import example
 from lso_viz.lessons._hashing.audit import Audit
 from lso_viz.lessons._hashing.climb_experiment import study_the_climb
 from lso_viz.lessons._hashing.cost import Cost
@@ -319,10 +319,6 @@ def build(run: Run, metric: str, k: int, recall: float, tries: int, seed: int, e
     return story.finish(recall, seed)
 
 
-def _example(name: str, title: str, dataset: str, **settings: object) -> Preset:
-    return Preset(name, title, partial(shipped_points, dataset), settings, Cube((0.0, 0.0), 16.0))
-
-
 def _equidistant() -> PointTable:
     return PointTable(hadamard(16).astype(np.float64), note="The rows of a Hadamard matrix: all pairs are equally far.")
 
@@ -338,10 +334,10 @@ LESSON = Lesson(
     paper="Aumüller and Ceccarello, Solving k-Closest Pairs in High-Dimensional Data, 2023.",
     build=build,
     presets=[
-        _example("thirteen", "Five close pairs", "five_pairs"),
+        example("thirteen", "Five close pairs", "five_pairs"),
         Preset("equidistant", "Bad case: no contrast", _equidistant),
-        _example("lattice", "A lattice: many ties", "lattice"),
-        _example("clusters", "Three clusters", "clusters", recall=0.99),
+        example("lattice", "A lattice: many ties"),
+        example("clusters", "Three clusters", recall=0.99),
         Preset("cities", "300 European cities", cities, {"k": 10, "recall": 0.99}),
         Preset("digits", "300 handwritten digits", some_digits, {"metric": "cosine", "k": 12, "tries": 6}),
         Preset("notices", "Near-duplicate lines", notices),
