@@ -3,6 +3,8 @@
 Further arguments go to `lso-viz` or to `pytest`.
 """
 
+from __future__ import annotations  # so that an old Python gets as far as being told so
+
 import os
 import subprocess
 import sys
