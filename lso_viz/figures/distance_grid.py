@@ -59,8 +59,9 @@ class DistanceGrid:
     def headings(self) -> Layer:
         """The names, cut to fit; none if too little of them would."""
         longest = max(map(len, self.names))
-        size = float(np.clip((self.across - 2) / (LETTER_WIDTH * longest), 11, min(22, max(0.7 * self.down, 11))))
-        letters = int((self.across - 1) / (LETTER_WIDTH * size))
+        largest = float(np.clip(0.7 * self.down, 11, 22))
+        size = float(np.clip((self.across - 6) / (LETTER_WIDTH * longest), min(14, largest), largest))
+        letters = int((self.across - 5) / (LETTER_WIDTH * size))
         names = [name[:letters] for name in self.names] if letters >= min(longest, 3) else []
         along = (np.arange(len(names)) + 1.5) * self.cell
         at = np.column_stack([0 * along + self.cell / 2, along])

@@ -187,11 +187,12 @@ class Story:
         way = view.order[first : last + 1]
         way = way if way[0] == self.p else way[::-1]
         if self.red is None:
-            there = f"{listed(run.names, view.between, 3)} did get in" if len(way) > 2 else "nothing is between them"
+            got_in = f"the subcells are larger, and {listed(run.names, view.between, 2)} did get in"
+            there = got_in if len(way) > 2 else "nothing is between them"
             board.step(
-                f"A point between p and q in this ordering shares a subcell with one of them. Then "
+                "A point listed between p and q shares a subcell with one of them. Then "
                 f"{given_all_shifts(view)}some consecutive pair is within ε{PQ}. Once ε < 1 that would beat the "
-                f"closest pair, so no such point exists. Here {there}.",
+                f"closest pair, which cannot be. Here {there}.",
                 [view.zoom.path(run.points[way], RESULT, 4).raised(6).named("from p to q in this ordering")],
                 view.span(view.strip, view.order),
             )

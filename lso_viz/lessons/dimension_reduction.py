@@ -237,7 +237,9 @@ class Story:
         counts = np.unique(np.geomspace(2, 1e9, 60).round())
         curve = np.column_stack([counts, [jl_dimension(int(count), eps) for count in counts]])
         x_axis, top = axis("points, n", type="log", dtick=2, exponentformat="power"), 1.1 * curve[-1, 1]
-        panel = chart(f"What the lemma asks, for ε = {eps:g}", x_axis, axis("dimensions, m"), (0, 9), (0, top), RIGHT)
+        panel = chart(
+            f"What the lemma asks, for ε = {eps:g}", x_axis, axis("dimensions, m"), (-0.4, 9), (0, top), RIGHT
+        )
         verdict = (
             f"which is no saving on {study.dimension:,}"
             if needed >= study.dimension
@@ -250,7 +252,7 @@ class Story:
             f"distances within 1 ± {eps:g}, it asks for m = {needed:,} here, {verdict}. But m grows only as ln n "
             f"({jl_dimension(10**8, eps):,} for 10⁸ points), and not at all with the dimension.",
             panel.path(curve, BOUND, 3, "dash").named("m in the lemma"),
-            panel.path([(1, self.m), (1e9, self.m)] if self.m < top else [], INK, 2).named("our m"),
+            panel.path([(0.1, self.m), (1e9, self.m)] if self.m < top else [], INK, 2).named("our m"),
             panel.dots([study.count, needed], CHANGE, 15).named("these points"),
             self.both,
         )
@@ -295,7 +297,7 @@ LESSON = Lesson(
     title="Dimension reduction",
     summary="Shorten handwritten digits by PCA and at random, and see which distances and neighbors survive.",
     statement=r"For any $n$ points, $0 < \varepsilon < 1$ and "
-    r"$m \ge 4\,\ln\,n / (\varepsilon^2/2 - \varepsilon^3/3)$, "
+    r"$m \ge 4 \ln n / (\varepsilon^2/2 - \varepsilon^3/3)$, "
     r"some linear map to $m$ dimensions keeps all their squared distances within $1 \pm \varepsilon$. A random map "
     r"does so with probability at least $1/n$.",
     paper="Johnson and Lindenstrauss, Extensions of Lipschitz Mappings into a Hilbert Space, 1984. "

@@ -248,7 +248,7 @@ def build(
     cell = f"lso_viz.voronoi_cells(points[{tried}], bounds)[0]" if stop_early else f"cells[{story.p}]"
     return story.board.finish(
         "The Voronoi diagram answers every nearest-neighbor question in advance, and in the plane its size is only "
-        "O(n). In d dimensions it can grow as n to the power ⌈d/2⌉, so images need fewer dimensions first.",
+        "O(n). In d dimensions it can grow as n to the power ⌈d/2⌉, so for images we must first shed dimensions.",
         cutting.drawn_cell(story.whole),
         cutting.cutter_bars(),
         code=f"""
@@ -276,7 +276,7 @@ LESSON = Lesson(
     number=10,
     title="Voronoi cells",
     summary="Give every place to its nearest site. Cut out one cell, tile the plane, and answer a query.",
-    statement=r"The cell of a site $p$ is all $q$ with $\|q - p\| \le \|q - p'\|$ for every site $p'$. The cells are "
+    statement=r"The cell of a site $p$ is all $q$ with $\|q - p\| \le \|q - p′\|$ for every site $p′$. The cells are "
     r"convex and cover the plane. Among $n \ge 3$ sites, at most $3n - 6$ pairs of cells share a side.",
     paper="Shamos and Hoey, Closest-Point Problems, 1975.",
     build=build,

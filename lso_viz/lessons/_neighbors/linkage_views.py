@@ -47,7 +47,7 @@ class Views:
         square, pixels = self._square_plane(), np.array([WIDE_PLANE, height - TITLE_HEIGHT])
         low, high = np.transpose([square.x_range, square.y_range])
         if not square.editable:
-            room = self.clustering.tree.lengths.max(initial=0) * (0.4 if self.clustering.has_discs else 0.2) or 1.0
+            room = self.clustering.tree.lengths.max(initial=0) * (0.52 if self.clustering.has_discs else 0.2) or 1.0
             low, high = self.at.min(axis=0) - room, self.at.max(axis=0) + room
         half = ((high - low) / pixels).max() * pixels / 2
         (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half

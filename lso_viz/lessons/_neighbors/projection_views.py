@@ -118,7 +118,7 @@ def ratio_chart(reduction: Reduction, band: tuple[float, float] | None = None) -
     shares = 100 * np.histogram(np.clip(ratios, edges[0], edges[-1]), edges)[0] / len(ratios)
     expected = 100 * np.diff(chdtr(m, m * np.maximum(edges, 0) ** 2))
     top = 1.12 * max(shares.max(), expected.max() if band else 0)
-    x_axis, y_axis = axis("distance after / distance before"), axis("% of the pairs")
+    x_axis, y_axis = axis("distance after / distance before"), axis("% of the pairs", ticklabelstandoff=8)
     panel = chart(f"{reduction.kind} to m = {m:,}", x_axis, y_axis, (edges[0], edges[-1]), (0, top), RIGHT)
     used = shares > 0
     lows, highs = np.column_stack([edges[:-1].clip(0), 0 * shares])[used], np.column_stack([edges[1:], shares])[used]
