@@ -100,7 +100,7 @@ class Story:
                 40,
                 bold=True,
                 halo=True,
-            ).raised(-12),
+            ).raised(7),
             line=4,
         )
 

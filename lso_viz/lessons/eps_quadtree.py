@@ -143,7 +143,8 @@ class Story:
                     f"{listed(run.names, tree.order[tree.start[nodes[0]] : tree.stop[nodes[0]]])} still share a cell "
                     f"on level {batch[0]}, so it splits"
                     if len(nodes) == 1
-                    else f"{len(nodes):,} cells from level {batch[0]} on still hold several points, so they split"
+                    else f"{len(nodes):,} cells on level {batch[0]}{' and below' * (len(batch) > 1)} still hold "
+                    f"several points, so they split"
                 )
                 + f" {grid} × {grid} in turn, down to level {batch[-1] + self.stride}."
                 + " The levels in between are skipped." * (self.stride > 1),
@@ -222,7 +223,11 @@ class Story:
             "a node of exactly one ε-quadtree. If it splits at all, it splits there into the fine grid."
             if len(self.trees) > 1
             else "Lay tree 0 over the ordinary quadtree. "
-            + ("They match, level for level." if self.stride == 1 else "The gray nodes belong to no ε-quadtree."),
+            + (
+                "They match, level for level."
+                if self.stride == 1
+                else "Its levels are covered. The nodes on all other levels belong to no ε-quadtree."
+            ),
             [[layer.arriving(offset) for layer in layers] for layers, offset in zip(self.owned, offsets, strict=True)],
             line=6,
         )
@@ -291,8 +296,9 @@ LESSON = Lesson(
     number=4,
     title="ε-quadtrees",
     summary="Split cells into a fine grid at once. A few staggered trees still contain every level.",
-    statement=r"Let $g = 2^E$. For $j = 0, \ldots, E - 1$, start from a root $2^j$ times as wide and split each "
-    r"cell into $g^d$ children. Every level of the ordinary quadtree belongs to exactly one of these $E$ trees.",
+    statement=r"Let $g = 2^E$, in $d$ dimensions. For $j = 0, \ldots, E - 1$, start from a root $2^j$ times as wide "
+    r"and split each cell into $g^d$ children. Every level of the ordinary quadtree belongs to exactly one of these "
+    r"$E$ trees.",
     paper=ORDERINGS_PAPER,
     build=build,
     presets=[TWELVE, CLUSTERS, LATTICE, CITIES],

@@ -281,7 +281,7 @@ class Story:
         if least is None:
             return f"The rest of the {family} were not tried: there are too many points for that."
         if least > self.eps:
-            return f"No other order helps: the best of all {family} has {number(least)}, above {number(self.eps)}."
+            return f"No other order helps: the best of all {family} needs ε = {number(least)}, not {number(self.eps)}."
         return f"By luck, another of the {family} serves them. For a pair that none serves, see “{NO_LUCK.title}”."
 
 

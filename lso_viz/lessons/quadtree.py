@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 
+from lso_viz.core.cells import Cube
 from lso_viz.core.inputs import Ints
 from lso_viz.core.quadtree import Quadtree, depth_bound
 from lso_viz.figures.palette import BOUND, CHANGE
+from lso_viz.figures.panel import Panel
 from lso_viz.figures.plane import crosses, data_points, grid_lines, plane, rings, squares, tinted_squares
 from lso_viz.lessons._examples import CITIES, CLUSTERS, LATTICE, TWELVE, example
 from lso_viz.lessons._orderings.audits import is_compressed, is_quadtree, misfiled_rows
@@ -21,6 +23,9 @@ from lso_viz.story.words import counted, listed
 MOST_SINGLE_SPLITS = 45
 MOST_BATCHES = 60
 TREE_WIDTH = 520
+# Cells on these levels are too small to see, yet large enough for floating point to draw.
+ENLARGED_LEVELS = range(5, 41)
+MOST_POINTS_ENLARGED = 200
 
 PSEUDOCODE = (
     "queue ← the root cell",
@@ -82,23 +87,35 @@ class Story:
             thickness = 1.5 if len(crowded) < 200 else 0.7
             self.board.keep(grid_lines(self.plane, corners, sides, width=thickness))
             self.add_nodes(children)
-            few = len(batch) <= 64
+            few, view = len(batch) <= 64, self.view_of(batch)
+            self.board.stage(view, self.drawing.panel)
             self.board.step(
                 self.tell_split(batch, children),
-                tinted_squares(self.plane, corners, sides).named("splitting now") if few else [],
-                grid_lines(self.plane, corners, sides, color=CHANGE, width=2.5 if few else 1.2).raised(3),
-                rings(self.plane, corners + sides[:, None] / 2) if few and sides[0] < self.sides[0] / 100 else [],
+                data_points(view, self.run.points, self.run.names) if view is not self.plane else [],
+                tinted_squares(view, corners, sides).named("splitting now") if few else [],
+                grid_lines(view, corners, sides, color=CHANGE, width=2.5 if few else 1.2).raised(3),
+                rings(self.plane, corners + sides[:, None] / 2) if few and sides[0] < self.sides[0] / 50 else [],
                 self.drawing.edges(children, CHANGE, 4).raised().named("new edges"),
                 self.drawing.nodes(batch, CHANGE, grow=3 * few).raised(3),
                 line=4,
             )
+        self.board.stage(self.plane, self.drawing.panel)
+
+    def view_of(self, cells: Ints) -> Panel:
+        """The plane, or in its place an enlargement of one tiny cell."""
+        level = int(self.tree.level[cells[0]])
+        if len(cells) > 1 or level not in ENLARGED_LEVELS or len(self.run.points) > MOST_POINTS_ENLARGED:
+            return self.plane
+        cell = Cube(tuple(self.corners[cells[0]].tolist()), float(self.sides[cells[0]]))
+        return plane(cell, f"The cell, enlarged {2**level:,} times", editable=False)
 
     def ask_which_splits(self, next_cell: int) -> bool:
         """Asks once most cells on screen are finished, so that a guess is likely wrong."""
         tree = self.tree
         nodes = np.flatnonzero(tree.parent < next_cell)
         waiting = nodes[(nodes >= next_cell) & ~tree.is_leaf[nodes]]
-        if not 0 < 4 * len(waiting) <= tree.is_leaf[nodes].sum() + len(waiting) or tree.level[next_cell] > 5:
+        is_tiny = tree.level[next_cell] >= ENLARGED_LEVELS.start
+        if is_tiny or not 0 < 4 * len(waiting) <= tree.is_leaf[nodes].sum() + len(waiting):
             return False
         reason = (
             f"{listed(self.run.names, tree.rows(next_cell))} still share a cell, so it splits next. "
@@ -122,7 +139,8 @@ class Story:
         told = (
             f"{listed(names, tree.rows(cell))} share this cell of side {side}, so it splits."
             if cell
-            else "The root holds more than one point, so it splits into four quarters. They become its children."
+            else "The root holds more than one point, so it splits into four quarters. Those with a point become its "
+            "children."
         )
         if len(children) == 1:
             return f"{told} The points land in the same quarter: the node gets one child, and nothing is separated."

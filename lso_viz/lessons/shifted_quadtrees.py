@@ -35,7 +35,7 @@ from lso_viz.story.words import listed, number
 
 MOST_FOR_ALL_PAIRS = 200
 NEIGHBORS_CHECKED = 5
-DASHES = ("solid", "dash", "dot", "dashdot")
+DASHES = ("solid", "dash", "dot")
 
 PSEUDOCODE = (
     "for each shift i/m (m = 3 in the plane):",
@@ -157,8 +157,10 @@ class Story:
             )
             return
         cells = [trees.cell(shift, self.p, side_bits) for shift in range(count)]
+        # Four grids coincide, so each is drawn wider than the one on top of it.
+        styles = [(2.5, dash) for dash in DASHES] if count < 4 else [(width, "solid") for width in (14, 10, 6, 2)]
         lines = [
-            shifted_grid(zoom, cell, side, group_color(shift), 2.5, DASHES[shift]).named(shift_name(shift, count))
+            shifted_grid(zoom, cell, side, group_color(shift), *styles[shift]).named(shift_name(shift, count))
             for shift, cell in enumerate(cells)
         ]
         spacing = {
@@ -244,6 +246,7 @@ class Story:
             "nearest distance.",
             found,
             strip.filled(order, run.names),
+            strip.tint(place, place + 1, FIRST),
             zoom.discs(run.points[p], distances[nearest], wash(BOUND, 0.08), BOUND, 2, "dash").named(
                 "true nearest distance"
             ),
@@ -320,9 +323,9 @@ LESSON = Lesson(
     number=3,
     title="Shifted quadtrees",
     summary="One quadtree may part two close points at its first split. Three shifted ones cannot all do so.",
-    statement=r"Let $m = 2\lceil d/2 \rceil + 1$, and shift points of $[0,1)^d$ by $i/m$ on every axis, for "
-    r"$i = 0, \ldots, m-1$. For any $p$ and $q$, one of these quadtrees has a cell that holds both, of side at most "
-    r"$2m \|p - q\|_\infty$: $2m$ times their gap.",
+    statement=r"In $d$ dimensions let $m = 2\lceil d/2 \rceil + 1$, and shift points of $[0,1)^d$ by $i/m$ on every "
+    r"axis, for $i = 0, \ldots, m-1$. For any $p$ and $q$, one of these quadtrees has a cell that holds both, of side "
+    r"at most $2m \|p - q\|_\infty$, that is, $2m$ times their gap.",
     paper="Chan, Approximate Nearest Neighbor Queries Revisited, 1998.",
     build=build,
     presets=[example("astride", "A pair astride two boundaries", p=0, q=1), CLUSTERS, LATTICE, CITIES],

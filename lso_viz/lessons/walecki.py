@@ -149,8 +149,8 @@ class Story:
             f"{a + b}{f' ≡ {total}' * (a + b != total)}, so they are neighbors in path {k}"
             + (". No search is needed." if k == shown else ", which the switch has taken away."),
             circle.edges(path[:-1], path[1:], group_color(shown), 2).named(f"path {shown}"),
-            circle.edges(path[parallel], path[parallel + 1], group_color(shown), 5).named(f"sum {total}"),
-            circle.edges([a], [b], CHANGE if k == shown else FAULT, 7).raised(2).named("the edge from a to b"),
+            circle.edges(path[parallel], path[parallel + 1], group_color(shown), 4).named(f"sum {total}"),
+            circle.edges([a], [b], CHANGE if k == shown else FAULT, 8).raised(2).named("the edge from a to b"),
             self.ends(circle),
             self.matrix.outlined([a], [b], CHANGE if k == shown else FAULT),
             self.pair_in_order(shown, self.numbers),
@@ -180,7 +180,7 @@ class Story:
                     + f"Path {number} reads {''.join(self.letters[item] for item in path)}. "
                     + f"In it, {self.letters[a]} and {self.letters[b]} are "
                     + ("neighbors, wherever they lie in the grid." if adjacent else "apart."),
-                    [draw(path[:-1], path[1:], group_color(number), 3).named(f"path {number}") for draw in drawers],
+                    [draw(path[:-1], path[1:], STRUCTURE, 2.5).named(f"path {number}") for draw in drawers],
                     [draw(ends[:1], ends[1:], CHANGE, 7).raised(2).named("the edge from a to b") for draw in drawers]
                     * adjacent,
                     [self.ends(view) for view in (self.circle, grid)],

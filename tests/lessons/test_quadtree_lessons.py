@@ -27,6 +27,14 @@ def test_compression_shortens_the_default_tree_and_tames_the_close_pair():
     assert "at depth 2 instead of 12" in narration("quadtree", preset="close-pair")
 
 
+def test_the_split_that_parts_the_close_pair_is_enlarged():
+    splits = [step for step in lso_viz.lesson("quadtree", preset="close-pair").steps if step.chapter == "Split"]
+    view = splits[-1].panels[0]
+    d, e = view.pixels(lso_viz.preset("quadtree", "close-pair").coords[-2:])
+    assert view.title == "The cell, enlarged 2,048 times"
+    assert np.abs(d - e).max() > 50
+
+
 def test_narration_claims_no_change_where_there_is_none():
     assert "here it is the same tree" in narration("quadtree", preset="lattice")
     assert "Slide the trees" not in narration("eps-quadtree", grid=2)
