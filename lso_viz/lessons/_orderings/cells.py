@@ -38,7 +38,7 @@ class QuadtreeDrawing(TreeDrawing):
 
     def drawn(self, nodes: ArrayLike) -> Ints:
         chosen = np.atleast_1d(nodes)
-        return chosen[self.is_drawn[chosen]]
+        return np.asarray(chosen[self.is_drawn[chosen]])
 
     def edges(self, nodes: ArrayLike, color: str = STRUCTURE, width: float = 1.8) -> Layer:
         return super().edges(self.drawn(nodes), color, width)
