@@ -97,6 +97,8 @@ def test_ripsers_triangle_agrees_with_scipy(saved, count):
         ("0,1,2\n1,0\n2,3,0", "Row 2 should have 3 entries, but has 2"),
         ("1\n2,3\n4,5\n6,7,8,9", "Row 3 should have 3 entries, but has 2"),
         (FRAME.to_csv() + "Total,6.5,10.5,12,14", "Row 6 .* totals"),
+        (FRAME.iloc[:, :3].to_csv(), "4 × 3 entries"),
+        (",a,b\na,7,8\nb,0,1\nc,1,0", "3 × 2 entries"),
         ("5,2\n3,4\n5,6\n7,8", "4 × 2 entries"),
         (",a,b,c\nb,0,1,2\na,1,0,3\nd,2,3,0", "different labels"),
     ],

@@ -42,7 +42,9 @@ def entries_of(grid: Grid) -> Entries:
     above, body = list(rows[:start]), rows[start:]
     labeled = not holds_numbers(body[body.widths > 0].column(0))
     header = None
-    if _is_numbered_header(body, labeled) or (grid.has_header and not above):
+    # Below a full row of names with an empty corner, numbers are entries even where they could pass for names.
+    is_named = bool(above) and not any(above[-1].cells[:1]) and len(above[-1].cells) >= body.widths[0]
+    if (not is_named and _is_numbered_header(body, labeled)) or (grid.has_header and not above):
         header, body = body[0], body[1:]
     elif above and labeled and len(above[-1].cells) == 1 and body.widths[0] == 2 and not _ends_in_zeros(body):
         above, body = above[:-1], rows[start - 1 :]  # a lower triangle's first row: a label, and no distances
