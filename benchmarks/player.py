@@ -33,11 +33,12 @@ PAINTED = """var painted = () => new Promise((done) => requestAnimationFrame(() 
   }));"""
 OPENED = (
     PAINTED
-    + """window.opened = new Promise((done) => new MutationObserver((_, observer) => {
-  if (!document.querySelector(".js-plotly-plot .mlayer > g")) return;
+    + """const showing = (selector) => new Promise((done) => new MutationObserver((_, observer) => {
+  if (!document.querySelector(selector)) return;
   observer.disconnect();
   painted().then(() => done(performance.now() / 1000));
-}).observe(document, { childList: true, subtree: true }));"""
+}).observe(document, { childList: true, subtree: true }));
+window.opened = Promise.all([".js-plotly-plot .mlayer > g", ".stApp .js-plotly-plot .mlayer > g"].map(showing));"""
 )
 TIMED = (
     "async (argument) => {"
@@ -78,7 +79,7 @@ OUR_EDIT = """const canvas = [...document.querySelectorAll(".panel:not([hidden])
 
 
 def opening_times(browser, url):
-    """Until the first picture is painted: with an empty browser cache, and once that holds compiled scripts."""
+    """Until the picture is painted, and until Streamlit is there too: on a first visit, and on the next three."""
     with browser.new_context(viewport=VIEWPORT) as context:
         page, times = context.new_page(), []
         page.add_init_script(OPENED)
@@ -86,14 +87,14 @@ def opening_times(browser, url):
             page.goto("about:blank")
             page.goto(url, wait_until="commit")
             times.append(page.evaluate("window.opened"))
-    return times[0], statistics.mean(times[2:])
+    return times[0], np.mean(times[1:], axis=0)
 
 
 def measure_opening(browser, name, urls):
     """Ours and the peer take turns, on warm servers."""
-    times = np.median([[opening_times(browser, url) for url in urls] for _ in range(3)], axis=0)
-    report(f"Open {name}, first visit", *times[:, 0], "one-chart page", 1)
-    report(f"Open {name}, browser cache full", *times[:, 1], "one-chart page", 1)
+    ours, peers = np.median([[opening_times(browser, url) for url in urls] for _ in range(3)], axis=0)
+    for visit, (painted, connected), (peer, _) in zip(("first visit", "later visits"), ours, peers, strict=True):
+        report(f"Open {name}, {visit}", painted, peer, "one-chart page", 1, f"connected at {connected * 1e3:,.0f} ms")
 
 
 def edit_time(reader, adds):

@@ -2,23 +2,27 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from importlib.metadata import version
 from typing import Any, TypeAlias
 
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from lso_viz.player import bundle
-from lso_viz.ui.routes import PLOTLY_PATH
 
+PLOTLY_PATH = f"lso-viz/plotly-{version('plotly')}.js"
 # What is left to do for a request once the page is drawn, such as opening a dialog or another page.
 Errand: TypeAlias = Callable[[], None]
+
+
+def app_script() -> str:
+    return bundle.script("address", "deck", "desk", "early", "editor", "lecture_draft", "share", "streamlit")
 
 
 @cache
 def _renderer() -> ComponentRenderer:
     # Plotly puts its styles in the document's head, which a shadow root would not see.
-    script = bundle.script("address", "deck", "desk", "editor", "lecture_draft", "share", "streamlit")
-    return st.components.v2.component("lso_player", js=script, css=bundle.styles(), isolate_styles=False)
+    return st.components.v2.component("lso_player", js=app_script(), css=bundle.styles(), isolate_styles=False)
 
 
 def player_is_up() -> bool:

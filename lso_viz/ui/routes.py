@@ -1,9 +1,7 @@
 """What the browser fetches before Streamlit connects: the page that starts the app, and Plotly."""
 
 import gzip
-from functools import cache
-from importlib.metadata import version
-from pathlib import Path
+from functools import cache, partial
 
 import streamlit as st
 from starlette.requests import Request
@@ -11,38 +9,21 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from lso_viz.player.bundle import plotly_script
-from lso_viz.scenes.catalog import LESSONS
-
-PLOTLY_PATH = f"lso-viz/plotly-{version('plotly')}.js"
-_STREAMLIT_FILES = Path(st.__file__).with_name("static")
-# Unless told where the server is, Streamlit first tries the lesson's name as its base path.
-_HEAD_START = f"""<script>
-  window.__streamlit = {{ BACKEND_BASE_URL: new URL(".", location).href }};
-  window.lsoPlotly = new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement("script"), {{ src: "{PLOTLY_PATH}", onload, onerror }})));
-</script>"""
-# Has Chrome compile Plotly on another core as it arrives, instead of piece by piece while the page waits.
-_COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
+from lso_viz.scenes.catalog import LESSONS, find_lesson
+from lso_viz.ui.component import PLOTLY_PATH
+from lso_viz.ui.first_page import lesson_page, plain_page
 
 
 def routes() -> list[Route]:
     # Streamlit does not put its base path in front of an app's own routes.
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    pages = [Route(f"{base}/{name}", _serve_page) for name in ("", "lectures", *LESSONS)]
+    pages = [Route(f"{base}/{name}", partial(_serve_page, name)) for name in ("", "lectures", *LESSONS)]
     return [*pages, Route(f"{base}/{PLOTLY_PATH}", _serve_plotly)]
 
 
-def _serve_page(request: Request) -> Response:
-    return HTMLResponse(_page(), headers={"Cache-Control": "no-cache"})
-
-
-@cache
-def _page() -> str:
-    page = (_STREAMLIT_FILES / "index.html").read_text(encoding="utf-8")
-    # Streamlit would ask for its component support only once a component has arrived.
-    support = [f"./static/js/{file.name}" for file in _STREAMLIT_FILES.glob("static/js/BidiComponent.*.js")]
-    early = "".join(f'<script type="module" src="{path}"></script>' for path in support)
-    return page.replace("</head>", f"{_HEAD_START}{early}</head>")
+def _serve_page(name: str, request: Request) -> Response:
+    page = lesson_page(find_lesson(name), request.query_params) if name in LESSONS else plain_page()
+    return HTMLResponse(page, headers={"Cache-Control": "no-store"})
 
 
 def _serve_plotly(request: Request) -> Response:
@@ -54,4 +35,4 @@ def _serve_plotly(request: Request) -> Response:
 
 @cache
 def _compressed_plotly() -> bytes:
-    return gzip.compress(_COMPILE_HINT + plotly_script(), 6)
+    return gzip.compress(plotly_script(), 6)

@@ -2,7 +2,7 @@
 
 import secrets
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from functools import lru_cache, partial
 from typing import Any
 
@@ -34,11 +34,11 @@ class Visit:
     scene: Scene
     walkthrough: Walkthrough
 
-    def __init__(self, lesson: Lesson, link: Mapping[str, str]) -> None:
-        self.lesson = lesson
+    def __init__(self, lesson: Lesson, link: Mapping[str, str], session: MutableMapping[Any, Any]) -> None:
+        self.lesson, self._session = lesson, session
         self.reply: dict[str, Any] = {"visit": secrets.token_hex(4), "serial": 0}
-        carried: Scene | None = st.session_state.get("carried")
-        if arriving := st.session_state.pop("arriving-scene", None):
+        carried: Scene | None = session.get("carried")
+        if arriving := session.pop("arriving-scene", None):
             self._show_or_start(lambda: arriving, BAD_FILE, jump=True)
         elif "tab" in link:
             return  # Only the browser has this data. An empty reply asks it to send the scene.
@@ -92,9 +92,9 @@ class Visit:
         else:
             walkthrough, wired = _built_example(self.lesson.name, tuple((link | {"step": "1"}).items()))
         if scene.is_readers:
-            st.session_state["carried"] = scene
+            self._session["carried"] = scene
         elif self.is_open and self.scene.is_readers:
-            st.session_state["carried"] = None
+            self._session["carried"] = None
         self.scene, self.walkthrough = scene, walkthrough
         hidden = link.get("data") or (link["edits"] if len(link.get("edits", "")) > LONGEST_EDITS_SHOWN else "")
         self._reply(
@@ -129,7 +129,7 @@ def visit_to(lesson: Lesson) -> Visit:
     """The visit under way, or on arrival a new one, from the address."""
     visit: Visit | None = st.session_state.get("visit")
     if visit is None or visit.lesson is not lesson:
-        visit = st.session_state["visit"] = Visit(lesson, st.query_params.to_dict())
+        visit = st.session_state["visit"] = Visit(lesson, st.query_params.to_dict(), st.session_state)
     return visit
 
 

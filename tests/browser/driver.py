@@ -65,8 +65,8 @@ class Reader:
         return self.settle()
 
     def settle(self):
-        """Waits until no edit is under way and the steps ahead are drawn."""
-        ready = ".player:not([aria-busy=true]) .stage[data-ready=true]"
+        """Waits until any server is connected, no edit is under way and the steps ahead are drawn."""
+        ready = ":not(.lso-early) > .player:not([aria-busy=true]) .stage[data-ready=true]"
         self.page.wait_for_function("(ready) => document.querySelector(ready)", arg=ready)
         return self
 

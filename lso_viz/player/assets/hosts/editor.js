@@ -68,6 +68,13 @@ class Editor {
     this.player.root.ariaBusy = false;
   }
 
+  // The server's first reply, to a player that the page has drawn already. It answers with what has waited.
+  resume({ visit, serial, walkthrough }) {
+    Object.assign(this, { visit, serial });
+    if (this.asked || walkthrough) this.send(this.asked ?? {});
+    else this.act({ verb: "open" });
+  }
+
   receive(reply, dark) {
     const isNewVisit = reply.visit !== this.visit;
     if (!isNewVisit && reply.serial === this.serial) {

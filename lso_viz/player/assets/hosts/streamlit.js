@@ -2,10 +2,9 @@
 
 const MOUNTED = new WeakMap();
 
-// The app's own pages have asked for it already.
 function loadPlotly(url) {
-  window.lsoPlotly ??= loadScript(url);
-  return window.lsoPlotly.then(() => window.Plotly);
+  window.lsoPlotly ??= Promise.resolve(window.Plotly ?? loadScript(url).then(() => window.Plotly));
+  return window.lsoPlotly;
 }
 
 function isDarkApp(node) {
@@ -22,7 +21,8 @@ function openAppPage(name) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  if (!MOUNTED.has(parentElement)) MOUNTED.set(parentElement, { root: parentElement.appendChild(el("div.lso.waiting")) });
+  const early = takeEarly(parentElement);
+  if (!MOUNTED.has(parentElement)) MOUNTED.set(parentElement, early ?? { root: parentElement.appendChild(el("div.lso.waiting")) });
   const mount = MOUNTED.get(parentElement);
   mount.send = (request) => setTriggerValue("request", request);
   loadPlotly(data.plotly).then((plotly) => {
@@ -34,6 +34,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
       return drawGallery(mount.root, plotly, data.chapters, (name) => linkWith(name, () => openAppPage(name)), dark);
     }
     mount.host ??= new (data.readyMade ? Desk : Editor)(mount.root, plotly, send, data.embedded);
+    if (early) mount.host.resume(data);
     mount.host.receive(data, dark);
   });
   return () => {
