@@ -40,7 +40,7 @@ def test_early_steps_and_edits_are_kept_and_nothing_moves(early):
     place, picture = page.locator(".stage").bounding_box(), early.picture()
     page.mouse.click(*early.on_screen(*E), button="right")
     assert early.connect().picture() != picture
-    page.wait_for_url(re.compile("edits=r4&step=11"))
+    page.wait_for_url(re.compile("edits=x4&step=11"))
     assert page.locator(".stage").bounding_box() == place
     assert early.press("Control+z").settle().picture() == picture
     page.get_by_role("button", name="Run the experiment").wait_for()

@@ -56,7 +56,7 @@ def test_a_clicker_goes_through_question_answer_and_takeaway_into_the_next_lesso
 
 def test_data_enters_a_link_only_on_request_and_a_saved_scene_opens_from_another_lesson(reader, context, tmp_path):
     page = reader.open((VERSION_1 / "link.txt").read_text().strip()).page
-    assert (reader.step, "Zürich" in reader.text(".narration")) == (3, True)
+    assert (reader.step, "Zürich" in page.locator(".plot").first.text_content()) == (3, True)
     picture = reader.picture()
     assert "#" not in page.url
     click(reader, "Share")

@@ -38,13 +38,13 @@ class Address {
     return url;
   }
 
-  // `secret` lists the parameters to keep out of the address. Returns false if the tab had no room for them.
-  keep(link, tab, secret) {
+  // `unshown` lists the parameters to keep out of the address. Returns false if the tab had no room for them.
+  keep(link, tab, unshown) {
     const { data = "", ...shown } = link;
     this.shown = shown;
     if (!tab) return true;
-    const rest = Object.fromEntries(secret.filter((name) => name in link).map((name) => [name, link[name]]));
-    for (const name of secret) delete shown[name];
+    const rest = Object.fromEntries(unshown.filter((name) => name in link).map((name) => [name, link[name]]));
+    for (const name of unshown) delete shown[name];
     shown.tab = tab;
     this.hidden = { ...rest, ...(data && { data }) };
     const sessionStorage = storage("sessionStorage");
