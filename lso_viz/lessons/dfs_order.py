@@ -63,9 +63,10 @@ class Story:
     def open(self) -> None:
         run, board, tree = self.run, self.board, self.tree
         inner, nodes = ~tree.is_leaf, np.flatnonzero(self.drawing.is_drawn)
+        dots, names = data_points(self.plane, run.points, run.names)
         board.stage(self.plane, self.drawing.panel, self.strip.panel)
         board.keep(
-            data_points(self.plane, run.points, run.names),
+            dots,
             squares(self.plane, run.root.low, run.root.side),
             grid_lines(self.plane, self.corners[inner], self.sides[inner], width=1.2 if len(tree) < 200 else 0.4),
             cell_targets(self.plane, self.corners, self.sides, nodes),
@@ -77,7 +78,8 @@ class Story:
         )
         board.step(
             "On a line, nearness is easy: sort, and look at the neighbors. The plane has no such order of its own. "
-            "Can a quadtree give us one, and does it keep close points close?"
+            "Can a quadtree give us one, and does it keep close points close?",
+            names,
         )
         centers = run.root.low + run.root.side * (
             0.25 + np.array([(child & 1, child >> 1) for child in self.visits]) / 2
@@ -103,6 +105,7 @@ class Story:
             ).raised(7),
             line=4,
         )
+        board.keep(names)  # only now, since the quarters' numbers would cover them
 
     def stops(self) -> tuple[Ints, bool]:
         """Where in the order each step ends, and whether a step is one leaf."""

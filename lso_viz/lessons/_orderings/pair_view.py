@@ -10,12 +10,23 @@ from lso_viz.core.orderings import OrderingFamily
 from lso_viz.core.walecki import position_in_path
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FAULT, FIRST, RESULT, SECOND, STRUCTURE, wash
 from lso_viz.figures.panel import Layer
-from lso_viz.figures.plane import data_points, grid_lines, in_view, plane, rings, role_mark, squares, tinted_squares
+from lso_viz.figures.plane import (
+    LETTER_WIDTH,
+    data_points,
+    grid_lines,
+    in_view,
+    plane,
+    rings,
+    role_mark,
+    squares,
+    tinted_squares,
+)
 from lso_viz.figures.strip import ABOVE_STRIP, Strip
 from lso_viz.lessons._orderings.words import shift_name
 from lso_viz.story.lesson import Run
 
 MOST_RINGS = 60
+NUMBER_SIZE = 14
 
 
 class PairView:
@@ -103,11 +114,16 @@ class PairView:
         grid = self.family.grid
         children = np.arange(grid**2) if grid <= 8 else np.arange(0, grid**2, grid * grid // 8)
         centers = self.corners(children) + self.fine_side / 2
-        rows = in_view(self.zoom, self.run.points)
-        # A long name reaches farther sideways.
-        reach = np.array([(max(1, len(self.run.names[row]) / 2), 1) for row in rows]) * self.cell.side / 13
-        free = (np.abs(centers[:, None] - self.run.points[rows]) > reach).any(axis=2).all(axis=1)
-        return self.zoom.text(centers[free], children[free], STRUCTURE, 14)
+        dots, *_, names = data_points(self.zoom, self.run.points, self.run.names, chosen=self.pair)
+        assert names.trace is not None
+        letters = np.array([1] * len(dots.outline) + [len(text) for text in names.trace["text"]])
+        taken = self.zoom.pixels(np.vstack([dots.outline, names.outline]))
+        half_widths = (
+            LETTER_WIDTH * (names.trace["textfont"]["size"] * letters + NUMBER_SIZE * len(str(children[-1]))) / 2
+        )
+        across, down = np.abs(self.zoom.pixels(centers)[:, None] - taken).T
+        free = ((across > half_widths[:, None] + 2) | (down > NUMBER_SIZE + 4)).all(axis=0)
+        return self.zoom.text(centers[free], children[free], STRUCTURE, NUMBER_SIZE)
 
     def walecki_path(self) -> list[Layer]:
         family, (a, b) = self.family, self.witness.children
