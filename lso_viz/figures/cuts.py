@@ -9,7 +9,6 @@ from scipy.spatial.distance import cdist
 from lso_viz.core.inputs import Floats
 from lso_viz.figures.palette import CHANGE, STRUCTURE, wash
 from lso_viz.figures.panel import Layer, Panel
-from lso_viz.figures.plane import MOST_LABELS
 
 _QUIET = wash(STRUCTURE, 0.6)
 _VIEW = shapely.box(-1, -1, 1, 1)
@@ -34,8 +33,8 @@ class Cuts:
         ends = self._placed(shapely.get_coordinates(clipped[shapely.length(clipped) > 0]))
         return self.panel.segments(ends[::2], ends[1::2], color, width)
 
-    def regions(self, function: int, points: Floats, parity: bool = False) -> list[Layer]:
-        """One function's regions, with the odd ones tinted and each one's symbol written clear of the `points`."""
+    def regions(self, function: int, taken: Floats, parity: bool = False) -> list[Layer]:
+        """One function's regions, with the odd ones tinted and each one's symbol written clear of `taken` spots."""
         levels = self._levels(function)
         reach = np.abs(self._gradients[function]).sum() * 1.01
         edges = np.concatenate([[self._offsets[function] - reach], levels, [self._offsets[function] + reach]])
@@ -47,7 +46,7 @@ class Cuts:
         values = _LABEL_SPOTS @ self._gradients[function] + self._offsets[function]
         room = np.minimum(
             np.abs(values[:, None] - edges).min(axis=1) / math.hypot(*self._gradients[function]),
-            cdist(_LABEL_SPOTS, (points[:MOST_LABELS] - self._middle) / self._half).min(axis=1) - 0.06,
+            cdist(_LABEL_SPOTS, (taken - self._middle) / self._half).min(axis=1) - 0.06,
         )
         roomiest = np.flatnonzero(room > 0.07)[np.argsort(-room[room > 0.07])]
         labeled, firsts = np.unique(edges.searchsorted(values[roomiest]) - 1, return_index=True)

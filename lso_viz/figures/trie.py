@@ -85,7 +85,8 @@ class TrieDrawing:
             marks = self.panel.text(at, [names[row] for row in rows], INK, min(self._slot, 20))
         else:
             marks = self.panel.dots(at, INK, float(np.clip(self._slot - 5, 2, 10)), edge_width=0)
-        trays = [] if self.is_crowded else [self._trays(leaves, np.arange(len(self.at(leaves))), SHADE, FAINT, 1.5)]
+        buckets = np.arange(len(self.at(leaves)))
+        trays = [self._trays(leaves, buckets, SHADE, FAINT, 1.5)] if len(buckets) <= MOST_MARKED_ITEMS else []
         return [*trays, marks.linked("point", rows)]
 
     def _trays(self, depth: int, nodes: Ints, fill: str, color: str, width: float) -> Layer:

@@ -143,7 +143,7 @@ class Story:
             new_cuts = []
             if self.cuts:
                 new_cuts = [
-                    *self.cuts.regions(column, items.data),
+                    *self.cuts.regions(column, self.view.taken),
                     self.cuts.lines(slice(column, column + 1), CHANGE, 3),
                 ]
             board.keep(table.symbols(slice(column, column + 1), texts))

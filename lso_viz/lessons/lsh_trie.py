@@ -70,7 +70,7 @@ class Story:
         lines = cuts.lines(slice(functions.start, functions.start + depth), width=1 if len(self.items) < 100 else 0.5)
         return [
             lines.named(f"cuts of trie {trie + 1}"),
-            *(cuts.regions(functions.start, self.items.data, True) if explained else []),
+            *(cuts.regions(functions.start, self.view.taken, True) if explained else []),
         ]
 
     def name(self, rows: Iterable[int]) -> str:

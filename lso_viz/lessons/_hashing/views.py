@@ -13,7 +13,7 @@ from lso_viz.figures.cuts import Cuts
 from lso_viz.figures.images import image_frames, images
 from lso_viz.figures.palette import CHANGE, INK, RESULT, STRUCTURE, wash
 from lso_viz.figures.panel import TITLE_HEIGHT, Layer, Panel
-from lso_viz.figures.plane import data_points, plane, shorten, view_around
+from lso_viz.figures.plane import MOST_LABELS, data_points, plane, shorten, view_around
 from lso_viz.figures.sheet import HEADING, letters_in, row_heights, sheet, spots
 from lso_viz.lessons._hashing.items import MOST_ITEMS, Items
 from lso_viz.story.words import counted, number
@@ -28,6 +28,7 @@ class View(ABC):
 
     panel: Panel
     always: Sequence[Layer] = ()
+    taken: Floats  # in the plane, where points and their names are
 
     @abstractmethod
     def items(self, rows: Ints) -> list[Layer]: ...
@@ -58,6 +59,9 @@ class PlaneView(View):
         self.panel = plane(view_around([root.low, root.high, np.zeros(2)]) if by_angle else root, height=height)
         origin = [self.panel.dots((0, 0), STRUCTURE, 10, "circle-open", STRUCTURE, 2).named("origin")] * by_angle
         self.always = [*origin, *data_points(self.panel, self._points, items.run.names)]
+        names, reach = self.always[-1].outline, np.array([np.ptp(self.panel.x_range) / 14, 0])
+        is_wide = max(map(len, items.run.names)) > 3
+        self.taken = np.vstack([self._points[:MOST_LABELS], names, *[names - reach, names + reach] * is_wide])
 
     def items(self, rows: Ints) -> list[Layer]:
         return []

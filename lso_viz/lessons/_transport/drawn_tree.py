@@ -127,6 +127,7 @@ class DrawnTree:
     def hanging(self, size: int) -> list[Layer]:
         """The leaves, where the first `size` rows are set A and the next as many are set B."""
         at = self.at[self.nodes[-1]]
+        at[size:, 1] *= 1 + 0.02 * self.drawing.is_crowded  # or B's marks would cover A's
         mark = min(self.drawing.node_size + 2, 13)
         layers = [
             set_marks(self.panel, at[:size], "A", mark).linked("point", self.rows[:size]),
@@ -144,7 +145,11 @@ class DrawnTree:
     def labels(self, nodes: Ints, values: Floats) -> list[Layer]:
         """A number on each of some edges, if the tree is low enough."""
         middles = (self.at[nodes] + self.at[self.parent[nodes]]) / 2
-        words = [f"\N{NO-BREAK SPACE}{number(value, 2 if len(nodes) > 1 else 3)}" for value in values]
-        return [self.panel.text(middles, words, INK, 17, "middle right", bold=True, halo=True)] * (
+        words = [f"\N{NO-BREAK SPACE}{number(value, 2 if len(nodes) > 1 else 3)}\N{NO-BREAK SPACE}" for value in values]
+        # Where two branches run side by side, the left one is labeled on its left, unless the axis is there.
+        x, level = self.at[nodes].T
+        goes_left = ((level[:, None] == level) & (x[:, None] < x)).any(axis=1) & (x > self.panel.x_range[1] / 12)
+        sides = ["middle left" if left else "middle right" for left in goes_left]
+        return [self.panel.text(middles, words, INK, 17, sides, bold=True, halo=True)] * (
             self.depth <= MOST_LABELED_LEVELS
         )

@@ -16,6 +16,8 @@ from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Question
 from lso_viz.story.words import number
 
+LEFT = 0.8  # of the plot, whose values start at 1
+
 
 def omega_marks(panel: Panel, at: Floats, size: float, around: bool = False) -> Layer:
     """Triangles. They can be drawn `around` the marks of points that are in A or B as well."""
@@ -36,7 +38,7 @@ class Journey:
         self.wide = plane(wide_view(root), "Zoomed out", editable=False)
         self.right, self.top = 1.15 * np.max([self.before, self.after, *self.trend], axis=0)
         axes = axis("log₂(2 + Chamfer ÷ EMD)"), axis("distortion")
-        self.plot = chart(f"Mean of {shifts.count} shifts", *axes, (1, self.right), (0, self.top), SIDE_WIDTH)
+        self.plot = chart(f"Mean of {shifts.count} shifts", *axes, (LEFT, self.right), (0, self.top), SIDE_WIDTH)
         self.emd = shifts.emd
         handle = self.wide.dots(self.home + self.offset, CHANGE, 20, "circle-cross", INK, 1.5)
         self.away = [
@@ -111,7 +113,7 @@ class Journey:
             "CJLW's stretch. Together the two cases give the theorem: a fast search finds a set within about log s "
             "times the least EMD.",
             self.moved(np.zeros(2), self.before),
-            self.region(1, middle, "near Ω"),
+            self.region(LEFT, middle, "near Ω"),
         )
 
     def region(self, left: float, right: float, label: str) -> list[Layer]:
