@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lso_viz.core.hashing.families import Keys, MinHashes, Words, minhash_bit_collision
-from lso_viz.core.hashing.spaces import Candidates, Prices, Space, packed, slices
+from lso_viz.core.hashing.spaces import Candidates, Prices, Space, packed, scan_tiles, slices
 from lso_viz.core.inputs import Floats, InputError, Ints
 
 _BLOCK_VALUES = 1 << 15
@@ -87,7 +87,7 @@ class Jaccard(Space[MinHashes]):
         return packed(len(self.sizes[::every]), ((rows // every, hashes.bits(keys)) for rows, keys in blocks))
 
     def scan(self, limit: Callable[[], float]) -> Iterator[Candidates]:
-        blocks = [(rows, self.members[rows]) for rows in slices(len(self), _TILE)]
+        blocks = [(rows, self.members[rows]) for rows in scan_tiles(len(self), _TILE)]
         for done, (columns, members) in enumerate(blocks, 1):
             across = members.T.tocsr()
             for rows, down in blocks[:done]:

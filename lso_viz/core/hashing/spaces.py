@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ Hashes = TypeVar("Hashes")
 Scores: TypeAlias = NDArray[Any]
 
 WORD = 64
+_FIRST_TILE = 128
 
 
 @dataclass(frozen=True)
@@ -101,3 +103,8 @@ def packed(count: int, blocks: Iterable[tuple[slice | Ints, Flags]]) -> Words:
 
 def slices(stop: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, stop)) for start in range(0, stop, size)]
+
+
+def scan_tiles(stop: int, size: int) -> list[slice]:
+    """Until a scan has k pairs, every pair in a tile is a candidate. So the first tile is small."""
+    return [slice(*ends) for ends in pairwise([0, *range(_FIRST_TILE, stop, size), stop])]

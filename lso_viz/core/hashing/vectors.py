@@ -3,14 +3,13 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lso_viz.core.hashing.families import Hyperplanes, Reals, Slabs, Words, hyperplane_collision, stripe_collision
-from lso_viz.core.hashing.spaces import Candidates, Prices, Space, packed, slices
+from lso_viz.core.hashing.spaces import Candidates, Prices, Space, packed, scan_tiles, slices
 from lso_viz.core.inputs import Floats, InputError, Ints, as_points, lengths
 
 Linear = TypeVar("Linear", Hyperplanes, Slabs)
@@ -18,7 +17,7 @@ Linear = TypeVar("Linear", Hyperplanes, Slabs)
 # A scan takes pairs within this share of the k-th distance for ties, or it would measure every tied pair.
 TIE = 1e-10
 _CACHED_VALUES = 1 << 15
-_TILE, _FIRST_TILE = 1024, 128
+_TILE = 1024
 _SAMPLED_PAIRS = 4096
 # How many slab widths from the center a point may lie, for its slab to be found in float32 and in float64.
 _REACH_32, _REACH_64 = 2.0**7, 2.0**30
@@ -76,9 +75,7 @@ class Vectors(Space[Linear]):
 
     def scan(self, limit: Callable[[], float]) -> Iterator[Candidates]:
         down = _left_factor(self._rounded_points())
-        # Until there are k pairs, every pair in a tile is a candidate. So the first tile is small.
-        edges = [0, *range(_FIRST_TILE, len(self), _TILE), len(self)]
-        tiles = [slice(start, stop) for start, stop in pairwise(edges)]
+        tiles = scan_tiles(len(self), _TILE)
         for done, columns in enumerate(tiles, 1):
             across = _right_factor(down[columns, :-2])
             for rows in tiles[:done]:
