@@ -105,6 +105,7 @@ def plot_figure(plot: Plot, dark: bool = False) -> "go.Figure":
             if series.theory
             else {
                 "mode": "lines+markers",
+                "cliponaxis": False,
                 "line": {"color": series.color or next(colors), "width": 2.5},
                 "marker": {"symbol": next(symbols), "size": 9},
             }

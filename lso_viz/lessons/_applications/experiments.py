@@ -95,10 +95,10 @@ def refine_the_spanner(run: Run, progress: Progress) -> list[Plot]:
             across,
             axis("ratio to the best possible", type="log", tickvals=[1, 1.5, 2, 3, 5, 10]),
             [
-                Series("worst stretch", grids, stretches),
-                Series("spanning tree's length", grids, weights),
-                Series("stretch bound", grids[small], (1 + 2 * eps[small]) / (1 - 2 * eps[small]), True),
-                Series("tree bound, 1 + 2ε", grids, 1 + 2 * eps, True),
+                Series("worst stretch", grids, stretches, color=GROUPS[0]),
+                Series("spanning tree's length", grids, weights, color=GROUPS[1]),
+                Series("stretch bound", grids[small], (1 + 2 * eps[small]) / (1 - 2 * eps[small]), True, GROUPS[0]),
+                Series("tree bound, 1 + 2ε", grids, 1 + 2 * eps, True, GROUPS[1]),
             ],
         ),
         Plot(
