@@ -314,7 +314,6 @@ def build(
 
 LESSON = Lesson(
     name="closest-pair",
-    number=7,
     title="Closest pairs",
     summary="Compare only neighbors in each ordering, and keep the answer current as points come and go.",
     statement=r"Take orderings with locality $\varepsilon$. If $\varepsilon < 1$, the closest pair is consecutive in "

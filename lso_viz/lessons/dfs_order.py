@@ -306,7 +306,6 @@ def build(run: Run, child_order: str, breadth_first: bool) -> Walkthrough:
 
 LESSON = Lesson(
     name="dfs-order",
-    number=2,
     title="Depth-first order",
     summary="Walk the quadtree to put the plane in a line. Cells become intervals, but some neighbors are parted.",
     statement="In a depth-first order of a quadtree, whatever the order of the children, the points of each cell "

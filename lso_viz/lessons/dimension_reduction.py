@@ -293,7 +293,6 @@ at_random = lso_viz.random_projection(points, {story.m}, seed={seed})
 
 LESSON = Lesson(
     name="dimension-reduction",
-    number=11,
     title="Dimension reduction",
     summary="Shorten handwritten digits by PCA and at random, and see which distances and neighbors survive.",
     statement=r"For any $n$ points, $0 < \varepsilon < 1$ and "

@@ -268,7 +268,6 @@ def _bad_case() -> PointTable:
 
 LESSON = Lesson(
     name="emd",
-    number=15,
     title="Earth Mover's Distance",
     summary="How far apart are two sets of points? Match them as cheaply as you can, and see why greedy cannot.",
     statement=r"For sets $A$ and $B$ of $s$ points each, $\mathrm{EMD}(A, B)$ is the least "

@@ -293,7 +293,6 @@ for j in range({len(story.trees)}):
 
 LESSON = Lesson(
     name="eps-quadtree",
-    number=4,
     title="ε-quadtrees",
     summary="Split cells into a fine grid at once. A few staggered trees still contain every level.",
     statement=r"Let $g = 2^E$, in $d$ dimensions. For $j = 0, \ldots, E - 1$, start from a root $2^j$ times as wide "

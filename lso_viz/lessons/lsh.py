@@ -342,7 +342,6 @@ def build(run: Run, metric: str, length: int, tables: int, seed: int, reuse: boo
 
 LESSON = Lesson(
     name="lsh",
-    number=13,
     title="Locality-sensitive hashing",
     summary="Random cuts give each item a code, and near items are the likeliest to get the same one.",
     statement=r"Let one random function give two items the same symbol with probability $p$, which falls as their "

@@ -325,7 +325,6 @@ def _equidistant() -> PointTable:
 
 LESSON = Lesson(
     name="lsh-trie",
-    number=14,
     title="Closest pairs from tries",
     summary="Climb tries of hash codes from the leaves, and stop once a closer pair is unlikely to be hiding.",
     statement=r"Let $p$ be the collision probability at the $k$-th distance so far. Stop after trie $j$ at depth $i$ "

@@ -249,7 +249,6 @@ distance, row = min((np.linalg.norm(points[i] - query), i) for i, j in pairs if 
 
 LESSON = Lesson(
     name="nearest-neighbor",
-    number=8,
     title="Nearest neighbors",
     summary="Look a query up in each ordering, and take the closest point that stands next to it.",
     statement=r"Take orderings with locality $\varepsilon$, and a query $q$ with nearest neighbor $p$. In one of them, "

@@ -326,7 +326,6 @@ print(family.order(k))
 
 LESSON = Lesson(
     name="orderings",
-    number=6,
     title="Locality-sensitive orderings",
     summary="A shift, a tree and a path give every pair an order with only near points between them.",
     statement=r"For $0 < \varepsilon \le 1/2$ there are $O(\varepsilon^{-d} \log(1/\varepsilon))$ orderings "

@@ -294,7 +294,6 @@ print(len(tree.compressed()), "nodes when compressed")
 
 LESSON = Lesson(
     name="quadtree",
-    number=1,
     title="Quadtrees",
     summary="Split a square until every point has a cell of its own, then drop the splits that did nothing.",
     statement=r"Take $n$ points in a square of side $s$, no two closer than $\delta$. Their quadtree has depth at "

@@ -278,7 +278,6 @@ def _zeros() -> PointTable:
 
 LESSON = Lesson(
     name="sample-tree",
-    number=17,
     title="SampleTree and search",
     summary="Weight the tree by a small sample, so that it takes any point. Then search shapes by EMD.",
     statement=r"Among $n$ sets of $s$ points, a set within $\tilde O(\log s / \varepsilon)$ times the least EMD can be "

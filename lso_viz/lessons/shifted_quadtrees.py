@@ -320,7 +320,6 @@ print("p's neighbor:", rows[{story.p}], "at", distances[{story.p}])
 
 LESSON = Lesson(
     name="shifted-quadtrees",
-    number=3,
     title="Shifted quadtrees",
     summary="One quadtree may part two close points at its first split. Three shifted ones cannot all do so.",
     statement=r"In $d$ dimensions let $m = 2\lceil d/2 \rceil + 1$, and shift points of $[0,1)^d$ by $i/m$ on every "

@@ -209,7 +209,6 @@ def three_digits() -> PointTable:
 
 LESSON = Lesson(
     name="single-linkage",
-    number=12,
     title="Single linkage and barcodes",
     summary="Merge the two nearest clusters until one is left, and read the clusters off the longest bars.",
     statement=r"Join all pairs of $n$ points that are at most $t$ apart. The connected parts are the single-linkage "

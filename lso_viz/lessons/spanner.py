@@ -201,7 +201,6 @@ print(len(edges), "edges,", len(with_spares), "with spares,", len(tree), "in the
 
 LESSON = Lesson(
     name="spanner",
-    number=9,
     title="Spanners and spanning trees",
     summary="Join neighbors in every ordering: few edges, short trips, and a nearly minimal spanning tree.",
     statement=r"Join consecutive points in orderings with locality $\varepsilon < 1/2$. Every trip then has stretch at "

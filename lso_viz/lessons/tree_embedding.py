@@ -315,7 +315,6 @@ print("Flowtree:", tree.matching(a, b).cost, "EMD:", lso_viz.emd(a, b))
 
 LESSON = Lesson(
     name="tree-embedding",
-    number=16,
     title="Tree embeddings",
     summary="Replace the plane by a random tree. Matching becomes easy, and each set becomes a vector.",
     statement=r"On a tree, EMD is $\|f(A) - f(B)\|_1$. For $s$ points a side, the expected stretch is $O(d \log s)$ "

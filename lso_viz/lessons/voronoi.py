@@ -273,7 +273,6 @@ def hub() -> PointTable:
 
 LESSON = Lesson(
     name="voronoi",
-    number=10,
     title="Voronoi cells",
     summary="Give every place to its nearest site. Cut out one cell, tile the plane, and answer a query.",
     statement=r"The cell of a site $p$ is all $q$ with $\|q - p\| \le \|q - p′\|$ for every site $p′$. The cells are "

@@ -250,7 +250,6 @@ print("{story.a} and {story.b} are neighbors in path", lso_viz.path_joining({sto
 
 LESSON = Lesson(
     name="walecki",
-    number=5,
     title="Walecki's zigzags",
     summary="Turn one zigzag around a circle, and every two items become neighbors in one of only n/2 orders.",
     statement=r"For $k = 0, \ldots, \lceil n/2 \rceil - 1$, take the order $k$, $k+1$, $k-1$, $k+2$, … "

@@ -40,7 +40,6 @@ class Experiment:
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
     name: str
-    number: int  # its place in the course
     title: str
     summary: str
     statement: str  # the exact claim; LaTeX between dollar signs
