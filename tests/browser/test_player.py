@@ -1,6 +1,8 @@
 import re
 
+import numpy as np
 import pytest
+from scipy.spatial import KDTree
 
 import lso_viz
 from tests.browser.driver import Reader, free_port, serving
@@ -117,6 +119,22 @@ def test_the_hint_offers_dragging_only_where_points_can_be_dragged(reader):
     for wanted in True, False:
         reader.slider.fill(str(editable.index(wanted) + 1))
         assert ("Drag a point" in reader.page.locator(".how").text_content()) == wanted
+
+
+def test_a_crowd_drawn_in_bulk_has_a_dot_at_each_point_and_nowhere_else(offline, tmp_path):
+    points = np.random.default_rng(0).random((500, 2))
+    lso_viz.lesson("quadtree", points).save(tmp_path / "crowd.html")
+    probes = np.vstack([points[::25], points[::25] + np.array([0.02, 0])])
+    clearance = KDTree(points).query(probes)[0]
+    is_covered = offline.open("crowd.html").page.evaluate(
+        """(probes) => {
+          const plot = document.querySelector(".plot"), { xaxis, yaxis } = plot._fullLayout;
+          const dots = [...plot.querySelectorAll(".mlayer > g:not(.off) .point")];
+          return probes.map(([x, y]) => dots.some((dot) => dot.isPointInFill({ x: xaxis.c2p(x), y: yaxis.c2p(y) })));
+        }""",
+        probes.tolist(),
+    )
+    assert (np.array(is_covered) == (clearance == 0))[(clearance == 0) | (clearance > 0.005)].all()
 
 
 def test_a_damaged_link_names_its_fault(reader):

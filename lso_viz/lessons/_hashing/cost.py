@@ -67,8 +67,9 @@ class Cost:
         board.stage(beside, chances, scores.panel)
         board.step(
             f"A bit agrees with chance {chance(near)} at the k-th distance and {chance(far)} at the mean. The ratio of "
-            f"their logarithms, capped at 1, is ρ = {number(rho)}, and falls as contrast rises. If most pairs are that "
-            "far, enough tries need about n to the power 2ρ comparisons. Building the tries costs extra.",
+            f"their logarithms{', capped,' * (rho == 1)} is ρ = {number(rho)}, and falls as contrast rises. If most "
+            "pairs are that far, enough tries need about n to the power 2ρ comparisons. Building the tries costs "
+            "extra.",
             answer,
             chances.path(curve, BOUND, 2.5, "dash").named("theory: p"),
             marks(chances, (near, far)),

@@ -45,7 +45,7 @@ class PanelView {
     if (this.hasDrawn(numbers)) return;
     const visible = numbers.filter((number) => this.layers[number].trace);
     visible.sort((a, b) => this.layers[a].z - this.layers[b].z || a - b);
-    const bulk = new Map(visible.map((number) => [number, bulkStrokes(this.layers[number].trace)]));
+    const bulk = new Map(visible.map((number) => [number, bulkOf(this.layers[number].trace)]));
     const traces = visible.map((number) => {
       const trace = { ...inTheme(this.layers[number].trace, this.dark), uid: `l${number}` };
       return bulk.get(number) ? standIn(trace, this.panel.layout) : trace;
@@ -55,7 +55,7 @@ class PanelView {
     for (const group of this.plot.querySelectorAll(".cartesianlayer .mlayer > g")) {
       const number = Number(group.__data__[0].trace.uid.slice(1));
       this.drawn.set(number, group);
-      if (bulk.get(number)) drawStrokes(group, bulk.get(number), this.plot._fullLayout);
+      if (bulk.get(number)) drawBulk(group, bulk.get(number), this.plot._fullLayout);
     }
     this.switchLayers();
   }
