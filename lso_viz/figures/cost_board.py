@@ -32,7 +32,8 @@ class CostBoard:
         self._pitch = 58 if names else 84
         self._top = height - bars * self._pitch if names else (height - bars * self._pitch) / 2
         self._span, self._longest = width - 40, longest or 1.0
-        size = len(names[0]) if names else 1
+        self._size = len(names[0]) if names else 0
+        size = max(self._size, 1)
         self._cell = np.array([min(64, (width - 110) / size), min(42, (self._top - 50) / size)])
         self._corner = np.array([(width + 50 - size * self._cell[0]) / 2, 38])
 
@@ -53,32 +54,34 @@ class CostBoard:
 
         Those are linked in that order as kind "pair", and the headings to `point_rows`: A's, then B's.
         """
-        if not self._names:
-            return []
-        size = len(self._names[0])
+        assert self._names
+        size = self._size
         every, at = np.arange(size), self._centers(*np.divmod(np.arange(size * size), size))
         headings = np.vstack([self._centers(every, -1), self._centers(-0.9, every)])
         words = [shorten(name, int(self._cell[0] / 9)) for side in self._names for name in side]
+        colors, heading_font = [SECOND] * size + [FIRST] * size, 16 if max(map(len, words)) <= 3 else 13
         font = min(18, 1.6 * self._cell[0] / max(map(len, entries)))
         return [
             self.panel.boxes(at - self._cell / 2, at + self._cell / 2, None, FAINT, 1).linked("pair"),
             self.panel.text(at, entries, INK, font),
-            self.panel.text(headings, words, [SECOND] * size + [FIRST] * size, 16, bold=True).linked(
-                "point", point_rows
-            ),
+            self.panel.text(headings, words, colors, heading_font, bold=True).linked("point", point_rows),
         ]
 
     def veil(self, rows: Ints, columns: Ints) -> list[Layer]:
         """Fades the entries that are out of play once these are chosen."""
-        if not self._names:
-            return []
-        is_out = np.zeros((len(self._names[0]),) * 2, dtype=bool)
-        is_out[rows] = is_out[:, columns] = True
-        is_out[rows, columns] = False
+        is_out = np.zeros((self._size, self._size), dtype=bool)
+        is_out[rows[rows < self._size]] = is_out[:, columns[columns < self._size]] = True
+        is_out[self._in_table(rows, columns)] = False
         at, half = self._centers(*np.nonzero(is_out)), self._cell / 2 - 1
         return [self.panel.boxes(at - half, at + half, wash(PAPER, 0.8), PAPER, 0).raised(40)]
 
     def mark(self, rows: ArrayLike, columns: ArrayLike, color: str, width: float = 2.5) -> list[Layer]:
         """Highlights entries of the table."""
-        at, half = self._centers(rows, columns), self._cell / 2 - 1
-        return [self.panel.boxes(at - half, at + half, wash(color), color, width).raised(12)] if self._names else []
+        at, half = self._centers(*self._in_table(rows, columns)), self._cell / 2 - 1
+        return [self.panel.boxes(at - half, at + half, wash(color), color, width).raised(12)]
+
+    def _in_table(self, rows: ArrayLike, columns: ArrayLike) -> tuple[Ints, Ints]:
+        """The table may be only a corner of all the distances."""
+        entries = np.array([rows, columns], dtype=np.int64).reshape(2, -1)
+        rows, columns = entries[:, entries.max(axis=0) < self._size]
+        return np.asarray(rows), np.asarray(columns)

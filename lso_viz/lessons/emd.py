@@ -52,9 +52,11 @@ class Story:
         self.yours = Matching(a[:pairs], b[:pairs], self.distances[a[:pairs], b[:pairs]])
         self.waiting = np.vstack([sets.a[a[pairs:]], sets.b[b[pairs:]]])
         self.plane = plane(run.root)
-        names = [run.names[row] for row in sets.rows_a], [run.names[row] for row in sets.rows_b]
-        few, longest = sets.size <= MOST_IN_TABLE, max(self.greedy.cost, self.yours.cost)
-        self.costs = CostBoard("Costs", SIDE_WIDTH, 3, longest, names if few else None)
+        self.tabled = tabled = min(sets.size, MOST_IN_TABLE)
+        self.headings = np.array([sets.rows_a[:tabled], sets.rows_b[:tabled]])
+        piles, holes = ([run.names[row] for row in side] for side in self.headings)
+        title = "Costs" if tabled == sets.size else f"Costs, with a table of the first {tabled} piles and holes"
+        self.costs = CostBoard(title, SIDE_WIDTH, 3, max(self.greedy.cost, self.yours.cost), (piles, holes))
 
     def bar(self, place: int, label: str, lengths: Floats, color: str) -> list[Layer]:
         share = f", with {len(lengths):,} of {self.sets.size:,} pairs" * (len(lengths) < self.sets.size)
@@ -68,14 +70,13 @@ class Story:
             rings(self.plane, self.waiting).named("waiting for a partner"),
         ]
         board.stage(self.plane, self.costs.panel)
-        few = sets.size <= MOST_IN_TABLE
-        board.keep(sets.marks(self.plane, a="set A: piles", b="set B: holes"))
-        if few:
-            ends = np.stack(np.broadcast_arrays(sets.a[:, None], sets.b), axis=2)
-            board.keep(
-                self.costs.table([number(each) for each in self.distances.flat], sets.rows),
-                self.plane.dots(ends).linked("pair", np.arange(sets.size**2).repeat(2)).unseen(),
-            )
+        few, table = self.tabled == sets.size, self.distances[: self.tabled, : self.tabled]
+        ends = np.stack(np.broadcast_arrays(sets.a[: self.tabled, None], sets.b[: self.tabled]), axis=2)
+        board.keep(
+            sets.marks(self.plane, a="set A: piles", b="set B: holes"),
+            self.costs.table([number(each) for each in table.flat], self.headings.ravel()),
+            self.plane.dots(ends).linked("pair", np.arange(table.size).repeat(2)).unseen(),
+        )
         board.keep(self.bar(0, "Yours", yours.lengths, INK))
         board.step(
             f"Set A is {counted(sets.size, 'pile')} of earth, and set B as many holes. Each pile must fill one hole. "
@@ -83,6 +84,8 @@ class Story:
             drawn,
         )
         row, column = self.best.a[self.best.lengths.argmax()], self.best.b[self.best.lengths.argmax()]
+        if not few:
+            row, column = np.unravel_index(table.argmax(), table.shape)
         across, up = np.abs(sets.a[row] - sets.b[column])
         board.step(
             f"Earth travels along the axes, like a taxi. For {sets.names(row, column)} that is {number(across)} across "
@@ -90,6 +93,7 @@ class Story:
             "This is the ℓ₁ distance." + " The table has it for every pile and hole." * few,
             staircases(self.plane, sets.a[[row]], sets.b[[column]], CHANGE, 4).named("an ℓ₁ route"),
             self.costs.mark(row, column, CHANGE),
+            sets.name_pair(self.plane, row, column),
             line=1,
         )
         board.chapter("Your matching")

@@ -62,6 +62,12 @@ class TwoSets:
             layers.append(point_labels(panel, self.points, [run.names[row] for row in self.rows]))
         return layers
 
+    def name_pair(self, panel: Panel, row_a: int, row_b: int) -> list[Layer]:
+        """The names of a pair that the narration mentions, where `marks` names no points."""
+        rows = [self.rows_a[row_a], self.rows_b[row_b]]
+        labels = point_labels(panel, self.run.points[rows], [self.run.names[row] for row in rows], (0, 1))
+        return [labels] * (self.size > MOST_LABELED)
+
     def links(
         self, panel: Panel, matching: Matching, color: str, pairs: Ints | slice = slice(None), below: bool = False
     ) -> Layer:
