@@ -51,7 +51,7 @@ class Stage {
     clearTimeout(this.timer);
     this.node.dataset.ready = false;
     this.timer = setTimeout(() => {
-      if (this.isDragging) return this.drawAheadSoon();
+      if (this.isDragging || this.isHeldBack) return this.drawAheadSoon();
       if (this.drawAhead()) this.drawAheadSoon(0);
       else this.node.dataset.ready = true;
     }, delay);

@@ -6,6 +6,8 @@ function drawEarly(reply) {
   // Until there is a server to ask, the editor's request waits.
   const mount = { root, send() {} };
   mount.host = new Editor(root, Plotly, (request) => mount.send(request), isEmbedded());
+  // Drawing the steps ahead would slow Streamlit's start, which edits wait for.
+  mount.host.player.stage.isHeldBack = true;
   mount.host.receive(reply, matchMedia("(prefers-color-scheme: dark)").matches);
   window.lsoEarly = { frame, mount };
 }
@@ -16,6 +18,7 @@ function takeEarly(parent) {
   const { frame, mount } = window.lsoEarly;
   const stays = mount.host.address.isOurs;
   window.lsoEarly = null;
+  mount.host.player.stage.isHeldBack = false;
   // Where a browser has moveBefore, the focus and an open dialog outlast the move.
   if (stays) (parent.moveBefore ?? parent.insertBefore).call(parent, mount.root, null);
   else mount.host.destroy();
