@@ -33,7 +33,14 @@ def points_on_screen(reader):
 
 
 def select(reader, label, option):
-    reader.page.get_by_role("combobox", name=label).click()
+    """A list closes when the page scrolls or shifts, so the page comes to rest before it is opened."""
+    page, box = reader.page, reader.page.get_by_role("combobox", name=label)
+    box.wait_for()
+    page.locator(".stApp[data-test-script-state=notRunning]").wait_for()
+    reader.settle()
+    box.scroll_into_view_if_needed()
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    box.click()
     reader.page.get_by_role("option", name=option, exact=True).click()
 
 
