@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from lso_viz.core.cells import Cube, root_cell
-from lso_viz.core.inputs import InputError
+from lso_viz.core.inputs import LARGEST_COORDINATE, InputError
 from lso_viz.data.samples import check_storable
 from lso_viz.data.tables import DistanceTable, PointTable, Table, TextTable, caption_of, column_titles
 from lso_viz.scenes.catalog import LESSONS, find_lesson
@@ -184,4 +184,14 @@ class Scene:
         assert isinstance(unedited, PointTable)
         root = self.root or (self.preset and self.preset.root) or root_cell(unedited.coords)
         fits = len(root.corner) == table.coords.shape[1] and root.holds(table.coords)
-        return root if fits else root_cell(table.coords)
+        return _with_room(root if fits else root_cell(table.coords))
+
+
+def _with_room(root: Cube) -> Cube:
+    """A root in which a lesson can place points of its own: it spans floats on every axis, and stays in range."""
+    # A root is narrower than that only where an axis has one large value, such as a time in nanoseconds.
+    side = max(root.side, float(np.spacing(np.abs(root.low).max())))
+    if (root.low + side <= LARGEST_COORDINATE).all():
+        return Cube(root.corner, side)
+    low = np.minimum(root.low, LARGEST_COORDINATE - side).clip(-LARGEST_COORDINATE)
+    return root_cell(np.array([low, np.minimum(root.low + side, LARGEST_COORDINATE)]))

@@ -1,6 +1,5 @@
 """A lesson's settings. Each is declared once, and yields its control, its link parameter and its validation."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -182,7 +181,7 @@ class Place(Setting):
         if value is None or not (parts := _parts(value)):
             return None
         x, y = map(float, parts)
-        if not math.hypot(x, y) <= LARGEST_COORDINATE:
+        if not (abs(x) <= LARGEST_COORDINATE and abs(y) <= LARGEST_COORDINATE):
             raise ValueError
         return x, y
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lso_viz.core.cells import Cube
 from lso_viz.core.distances import distances
-from lso_viz.core.inputs import Floats
+from lso_viz.core.inputs import LARGEST_COORDINATE, Floats
 from lso_viz.data.scattered import square_lattice
 from lso_viz.data.tables import PointTable, unused_name
 from lso_viz.figures.plane import in_view, plane
@@ -39,7 +39,8 @@ def add_guest(run: Run, place: tuple[float, float] | None, otherwise: Floats, na
     assert isinstance(run.table, PointTable)
     root = run.root
     rounded = np.round(otherwise, 2 - math.floor(math.log10(root.side) - 0.5))
-    spot = np.clip(rounded, root.low, np.nextafter(root.high, -np.inf)) if place is None else np.array(place)
+    highest = np.nextafter(root.high, -np.inf).clip(max=LARGEST_COORDINATE)
+    spot = np.clip(rounded, root.low, highest) if place is None else np.array(place)
     while place is not None and not (root.holds(spot) and root.holds(run.points)):
         root = Cube(tuple((root.low - root.side * (spot < root.low)).tolist()), 2 * root.side)
     # Just outside the root the plane still shows the spot, and holds still under the hand.

@@ -4,16 +4,14 @@ from collections import defaultdict
 
 import numpy as np
 
-from lso_viz.core.distances import distances
+from lso_viz.core.distances import SHORT, distances
 from lso_viz.core.inputs import Floats, Ints
 
 _BLOCK = 32
 
 
 def euclidean_distances(points: Floats) -> Floats:
-    # A power of two rescales exactly, and keeps tiny squares from vanishing.
-    scale = 2.0 ** min(int(np.frexp(np.abs(points).max())[1]), 0)
-    points = points / scale
+    may_underflow = ((points != 0) & (np.spacing(np.abs(points)) < SHORT)).any()
     centered = points - np.median(points, axis=0)
     squares = np.einsum("ij,ij->i", centered, centered)
     found: list[Floats] = []
@@ -25,8 +23,11 @@ def euclidean_distances(points: Floats) -> Floats:
         unsure = np.flatnonzero((table <= 1e-3 * sums).any(axis=0))
         table = np.sqrt(table.clip(0))
         table[:, unsure] = distances(points[rows], points[start + unsure])
+        if may_underflow:  # `hypot` is slow, but squares nothing.
+            for point, row in zip(points[rows], table, strict=True):
+                row[row < SHORT] = np.hypot.reduce(points[start:][row < SHORT] - point, axis=1, initial=0)
         found += [row[at + 1 :] for at, row in enumerate(table)]
-    return np.asarray(np.concatenate(found) * scale)
+    return np.concatenate(found)
 
 
 def cosine_distances(points: Floats) -> Floats:

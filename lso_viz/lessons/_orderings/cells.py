@@ -20,6 +20,7 @@ from lso_viz.story.words import counted
 
 MOST_NAMED_CELLS = 1000
 MOST_CHAINED_NODES = 3000
+MOST_GRID_LINES = 2000
 
 
 class QuadtreeDrawing(TreeDrawing):
@@ -63,7 +64,8 @@ def shifted_grid(
     starts, ends, ids = [], [], []
     for axis, (span, across) in enumerate([(panel.x_range, panel.y_range), (panel.y_range, panel.x_range)]):
         first, last = (np.array(span) - root.corner[axis]) / side
-        numbers = np.arange(np.ceil(first), np.floor(last) + 1)
+        # Far from the origin, a close-up cannot be as narrow as its cells. So many lines would only fill it.
+        numbers = np.arange(np.ceil(first), np.floor(last) + 1) if last - first < MOST_GRID_LINES else np.empty(0)
         lines, columns = root.corner[axis] + side * numbers, [axis, 1 - axis]
         starts.append(spots(lines, across[0])[:, columns])
         ends.append(spots(lines, across[1])[:, columns])

@@ -13,7 +13,7 @@ from lso_viz.core.shifts import ShiftedQuadtrees
 from lso_viz.story.lesson import Run
 from lso_viz.story.words import listed
 
-TOO_CLOSE = "Two different points are too close to measure their distance. Round the coordinates."
+SHORTEST_MEASURED = 1e-155  # The square of a shorter distance keeps too few digits.
 
 
 class NearPairs(NamedTuple):
@@ -30,8 +30,8 @@ def near_pairs(points: Floats) -> NearPairs:
     if len(rows) == 1:
         return NearPairs(rows[:0], rows[:0], np.empty(0))
     others, distances = nearest_others(points[rows])
-    if not distances.all():
-        raise InputError(TOO_CLOSE)
+    if distances.min() < SHORTEST_MEASURED:
+        raise InputError("Two different points are too close to measure their distance. Round the coordinates.")
     return NearPairs(rows, rows[others], distances)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from lso_viz.core.applications.dynamic import ShortestAdjacency
 from lso_viz.core.applications.pairs import Pair, Scan, scan_orderings
 from lso_viz.core.distances import distances, nearest_others
-from lso_viz.core.inputs import Flags, Floats, InputError
+from lso_viz.core.inputs import Flags, Floats
 from lso_viz.core.orderings import OrderingFamily
 from lso_viz.lessons._applications.extra_point import Guest, add_guest, open_spot
 from lso_viz.lessons._applications.updates import State
-from lso_viz.lessons._orderings.pairs import TOO_CLOSE, with_roles
+from lso_viz.lessons._orderings.pairs import SHORTEST_MEASURED, near_pairs, with_roles
 from lso_viz.lessons.closest_pair.colors import red_points
 from lso_viz.story.lesson import Run
 
@@ -47,8 +47,8 @@ def record_run(
 ) -> Record:
     red, color_note = red_points(run, colors)
     truth, shifts = brute_force(run.points, red), 1 if no_shifts else None
-    if not truth.distance and (run.points[truth.i] != run.points[truth.j]).any():
-        raise InputError(TOO_CLOSE)
+    if truth.distance < SHORTEST_MEASURED:
+        near_pairs(run.points)  # This refuses the points, unless all that are so close coincide.
     guest = add_guest(with_roles(run, (truth.i, truth.j)), new, open_spot(run), "new")
     run = guest.without
     family = OrderingFamily(run.points, grid=grid, bounds=run.root, shifts=shifts)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lso_viz.core.cells import Cube
+from lso_viz.core.cells import Cube, integer_coordinates
 from lso_viz.core.inputs import Floats, Ints
 from lso_viz.figures.palette import CHANGE, FAULT
 from lso_viz.figures.plane import crosses
@@ -15,7 +15,7 @@ from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check
 from lso_viz.story.words import counted, listed
 
-# Floating point cannot place a point in much smaller cells.
+# A float can hold the column and row of cells down to here.
 DEEPEST_LEVEL = 40
 
 
@@ -32,9 +32,10 @@ class Tears(NamedTuple):
 
 def _cells_by_level(points: Floats, root: Cube, depth: int) -> Iterator[Ints]:
     """Per level from 0, each point's `(column, row)` in the grid of that level's cells."""
-    along = (points - root.low) / root.side
+    # Only the tree's own rounding can say which side of a cut a point is on. `is_the_quadtree` audits that.
+    coordinates, bits = integer_coordinates(points, root)
     for level in range(min(depth, DEEPEST_LEVEL) + 1):
-        yield np.minimum(np.floor(along * 2**level), 2**level - 1).astype(np.int64)
+        yield (coordinates >> (bits - level)).astype(np.int64)
 
 
 def find_tears(points: Floats, root: Cube, order: Ints, depth: int) -> Tears:

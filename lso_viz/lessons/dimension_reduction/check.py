@@ -71,14 +71,16 @@ def _faults(study: Study, m: int, eps: float, worst: int) -> list[str]:
     at_random, queries = study.reduce(RANDOM, m), study.queries[:CHECKED_QUERIES]
     # A query's least distance is to itself.
     nearest = np.sort([np.linalg.norm(study.points - study.points[row], axis=1) for row in queries])[:, 1 : study.k + 1]
-    before, after = at_random.lengths_of(study.pair(worst))
+    offset = np.subtract(*study.points[study.pair(worst)])
+    offset /= np.abs(offset).max()  # or the image of a tiny offset would lose its digits
+    ratio = math.hypot(*at_random.projection.matrix @ offset) / math.hypot(*offset)
     if study.maps not in _PCA_VERDICTS:
         _PCA_VERDICTS[study.maps] = _is_widest_first(study.maps)
     holds = {
         "PCA stretches": study.reduce(PCA, m).ratios.max() <= 1 + 1e-8,
         "PCA misses a wider direction": _PCA_VERDICTS[study.maps],
         "wrong neighbors": np.allclose(nearest, study.distances[:CHECKED_QUERIES], 1e-9, 0),
-        "wrong ratio": math.isclose(after / before, at_random.ratios[worst], rel_tol=1e-5, abs_tol=1e-9),
+        "wrong ratio": math.isclose(ratio, at_random.ratios[worst], rel_tol=1e-5, abs_tol=1e-9),
         "not a Gaussian map": study.unscaled or all(_is_plausible(study.reduce(RANDOM, each)) for each in (m, 1)),
         "wrong band": math.isclose(_chance_outside(m, *ratio_band(m)), 0.05),
         "wrong chances": math.isclose(ratio_chance(2, 1), 1 - math.exp(-1)),  # With two dimensions it has this form.

@@ -65,8 +65,8 @@ def check(board: Storyboard, climbed: Climbed, picture: Picture, truth: Floats, 
 
 
 def _slack(climbed: Climbed) -> float:
-    """Rounding, in the distances that are differences from 1."""
-    return 0.0 if climbed.items.metric == "euclidean" else 1e-14
+    """Rounding, in lengths near the smallest float, and in the distances that are differences from 1."""
+    return 1e-315 if climbed.items.metric == "euclidean" else 1e-14
 
 
 def _missed(climbed: Climbed, truth: Floats, kth: float) -> Ints:

@@ -5,7 +5,7 @@ import numpy as np
 from lso_viz.figures.palette import BOUND
 from lso_viz.figures.plane import crosses, rings
 from lso_viz.lessons._transport.faults import first_fault
-from lso_viz.lessons._transport.ratios import ROUNDING, least_stretched
+from lso_viz.lessons._transport.ratios import ROUNDING, agree, least_stretched
 from lso_viz.lessons._transport.weights import plain_means, plain_sides
 from lso_viz.lessons.sample_tree.record import Sampled
 from lso_viz.story.storyboard import Storyboard
@@ -19,10 +19,10 @@ def check(board: Storyboard, found: Sampled) -> None:
     i, j, tightest = least_stretched(drawn.distances(drawn.weights, every, every), true)
     omega, weights = every[2 * size :], found.tree.factor * plain_sides(drawn)
     weights[drawn.nodes[:, omega]] = plain_means(drawn, omega)[drawn.nodes[:, omega]]
-    are_right, holds = np.allclose(drawn.weights, weights, ROUNDING, 0), tightest >= 1 - ROUNDING
+    are_right, holds = agree(drawn.weights, weights), tightest >= 1 - ROUNDING
     faults = {
         "a weight is wrong": not are_right,
-        "Chamfer is wrong": not np.isclose(found.trips.cost, true[:size, omega].min(axis=1).sum(), ROUNDING, 0),
+        "Chamfer is wrong": not agree(found.trips.cost, true[:size, omega].min(axis=1).sum()),
     }
     fault = first_fault(faults)
     board.stage(drawn.plane, drawn.panel)

@@ -70,7 +70,8 @@ class Record:
 def record_run(
     run: Run, grid: int, p: int | None, q: int | None, faults: int, new: tuple[float, float] | None, no_shifts: bool
 ) -> Record:
-    along = run.points.sum(axis=1) if np.ptp(run.points.sum(axis=1)) else run.points[:, 0]
+    sums = (run.points - run.points.min(axis=0)).sum(axis=1)
+    along = sums if np.ptp(sums) else run.points[:, 0]
     p, q = chosen_pair(run, p, q, lambda: (int(along.argmin()), int(along.argmax())))
     guest = add_guest(with_roles(run, (p, q)), new, open_spot(run), "new")
     run, count = guest.without, len(run.points)

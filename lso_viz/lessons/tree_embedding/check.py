@@ -1,14 +1,12 @@
 """The live check: the tree's least cost has a certificate, and every pair's path is measured."""
 
-import math
-
 import numpy as np
 
 from lso_viz.core.inputs import Floats
 from lso_viz.figures.palette import BOUND, FAULT
 from lso_viz.figures.plane import crosses, rings
 from lso_viz.lessons._transport.faults import first_fault
-from lso_viz.lessons._transport.ratios import ROUNDING, least_stretched
+from lso_viz.lessons._transport.ratios import ROUNDING, agree, least_stretched
 from lso_viz.lessons._transport.weights import plain_means, plain_sides
 from lso_viz.lessons.tree_embedding.record import Embedded
 from lso_viz.story.storyboard import Storyboard
@@ -26,9 +24,10 @@ def _cells_are_right(found: Embedded) -> bool:
         (drawn.corners - drawn.corners[0]) / drawn.sides[:seen, None],
     )
     rounding = ROUNDING * drawn.sides[0] + 4 * np.spacing(np.abs(drawn.points).max())
-    places = np.column_stack([drawn.level[:seen], steps.round()])
+    # Rounding can give two cells one corner, if they are narrow enough.
+    places = np.column_stack([drawn.level[:seen], steps.round()])[drawn.sides[:seen] > rounding]
     return bool(
-        len(np.unique(places, axis=0)) == seen
+        len(np.unique(places, axis=0)) == len(places)
         and (np.abs(offsets - drawn.sides[nodes, None] / 2) <= drawn.sides[nodes, None] / 2 + rounding).all()
         and (np.abs(steps - steps.round()) * drawn.sides[:seen, None] <= rounding).all()
     )
@@ -56,11 +55,11 @@ def check(board: Storyboard, found: Embedded, f_a: Floats, f_b: Floats) -> None:
         "the root is too large": drawn.sides[0] >= 8 * run.root.side,
         "a last cell holds different points": np.ptp(drawn.nodes[-2]) != np.ptp(drawn.nodes[-1]),
         "a cell is wrong": not _cells_are_right(found),
-        "a weight is wrong": not np.allclose(drawn.weights, weights, ROUNDING, 0),
-        "a vector is wrong": not np.allclose([f_a, f_b], [weights * count_a, weights * count_b], ROUNDING, 0),
+        "a weight is wrong": not agree(drawn.weights, weights),
+        "a vector is wrong": not agree([f_a, f_b], [weights * count_a, weights * count_b]),
         "a pair is made on the wrong level": not _levels_are_right(found),
         "a point is used twice": not len(set(matching.a)) == len(set(matching.b)) == sets.size,
-        "a length is wrong": not np.allclose(matching.lengths, sets.costs[matching.a, matching.b], ROUNDING, 0),
+        "a length is wrong": not agree(matching.lengths, sets.costs[matching.a, matching.b]),
     }
     fault = first_fault(faults)
     # A wasteful pair leaves a cell that another point enters.
@@ -80,7 +79,7 @@ def check(board: Storyboard, found: Embedded, f_a: Floats, f_b: Floats) -> None:
             "Matching and vectors both give the tree's least cost. No distance shrinks.",
             f"cost {number(least)}, stretch ≥ 1",
             fault or f"cost {number(farthest)}, stretch {number(tightest)}",
-            not fault and math.isclose(farthest, least, rel_tol=ROUNDING) and tightest >= 1 - ROUNDING,
+            not fault and agree(farthest, least) and tightest >= 1 - ROUNDING,
         ),
         f"{told} The crossed pair passed up a partner lower in the tree." if len(wasteful) else told,
         rings(drawn.plane, [sets.a[i], sets.b[j]], BOUND).named("the least stretched pair"),

@@ -7,7 +7,7 @@ import numpy as np
 from lso_viz.core.transport.embedding import aik_factor
 from lso_viz.figures.palette import BOUND
 from lso_viz.figures.plane import crosses, rings
-from lso_viz.lessons._transport.ratios import ROUNDING, least_stretched
+from lso_viz.lessons._transport.ratios import ROUNDING, agree, least_stretched
 from lso_viz.lessons._transport.weights import plain_means, plain_sides
 from lso_viz.lessons.tree_weights.record import SMALL_FACTOR, Weighted
 from lso_viz.story.storyboard import Storyboard
@@ -19,7 +19,7 @@ def check(board: Storyboard, found: Weighted) -> None:
     sets, drawn, sides = found.sets, found.drawn, plain_sides(found.drawn)
     factor = SMALL_FACTOR if found.run.settings["small_factor"] else 2  # In the plane, λ is capped at d.
     plain = {"Indyk": 2 * sides, "AIK": factor * sides, "CJLW": plain_means(drawn, np.arange(2 * sets.size))}
-    are_right = all(np.allclose(found.weights[name], weights, ROUNDING, 0) for name, weights in plain.items())
+    are_right = all(agree(found.weights[name], weights) for name, weights in plain.items())
     # In high dimensions, λ is such that the chances e^-λ of 2s² pairs add up to δ.
     are_right &= math.isclose(2 * sets.size**2 * math.exp(-aik_factor(256, sets.size)), 0.01)
     least = {name: least_stretched(table, sets.costs) for name, table in found.in_tree.items()}

@@ -14,6 +14,7 @@ from lso_viz.story.lesson import Run
 
 EARLY_STOP = 3
 ALIKE = 1e-7  # Sites this near, as a share of both their coordinates and the box, are one site.
+VANISHING = 1e-300  # So are sites this near as a share of the box, since core measures in that unit.
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def _with_near_copies_merged(run: Run) -> Run:
     """Seen from a third site, two such sites have one bisector, so rounding would decide which is its neighbor."""
     assert isinstance(run.table, PointTable)
     at = run.points[:, 0] + 1j * run.points[:, 1]
-    for row, near in enumerate(ALIKE * np.minimum(np.abs(at), run.root.side)):
+    for row, near in enumerate(np.clip(ALIKE * np.abs(at), VANISHING * run.root.side, ALIKE * run.root.side)):
         at[row] = at[(np.abs(at[: row + 1] - at[row]) <= near).argmax()]
     return replace(run, table=replace(run.table, coords=np.column_stack([at.real, at.imag])))
 
