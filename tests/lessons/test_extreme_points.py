@@ -56,5 +56,10 @@ def test_the_python_runs_at_the_limit(name, capsys):
     assert capsys.readouterr().out
 
 
+def test_a_new_point_too_close_to_measure_is_refused():
+    with pytest.raises(lso_viz.InputError, match="too close to measure"):
+        lso_viz.lesson("closest-pair", [[0, 0], [1, 1], [2, 0]], new=(1e-160, 0))
+
+
 def test_a_query_may_lie_at_the_limit_of_both_axes():
     assert lso_viz.lesson("nearest-neighbor", ORDINARY, query=(1e150, -1e150)).check.passed

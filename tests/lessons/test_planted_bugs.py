@@ -23,6 +23,7 @@ from lso_viz.lessons.dimension_reduction.story import maps_of_example
 from lso_viz.lessons.emd import bad_case, story
 from lso_viz.lessons.emd_search import record
 from lso_viz.lessons.sample_tree import distortion
+from lso_viz.lessons.tree_embedding.fairness import shifts_are_uniform
 from lso_viz.lessons.tree_weights import dimensions
 from lso_viz.lessons.walecki import check as walecki_check
 from lso_viz.lessons.walecki import study as walecki_study
@@ -130,6 +131,14 @@ HASHING = [
     ("lsh-trie", Slabs.bits, "(points) / 2", "(points) / 3"),
     ("lsh-trie", families.minhash_bit_collision, "(distance)) / 2", "(distance)) / 3"),
     ("lsh-trie", families.stripe_collision, "1 / 2 + 4", "1 / 2 - 4"),
+    ("lsh", families.hyperplane_collision, "2 / np.pi", "1.99 / np.pi"),
+    ("lsh", families.minhash_collision, "1 - np", "1 - 0.99 * np"),
+    ("lsh", families.slab_collision, "np.sqrt(2 * np.pi)", "2.5"),
+    ("lsh", families.slab_collision, "-t * t / 2", "-t * t / 2.1"),
+    ("lsh-trie", families.minhash_bit_collision, "1 + minhash", "0.99 + minhash"),
+    ("lsh-trie", families.stripe_collision, "np.arange(1, 24, 2)", "np.arange(1, 4, 2)"),
+    ("lsh-trie", families.stripe_collision, "t > 8", "t > 1"),
+    ("lsh-trie", families.stripe_collision, "np.sqrt(2 / np.pi)", "0.75"),
 ]
 TRANSPORT = [
     ("emd", greedy, "free[pile] = free[:, hole]", "free[pile]"),
@@ -175,10 +184,15 @@ TRANSPORT = [
     ("tree-embedding", ShiftedGrid.nest, "is_cut.argmax", "is_cut.argmin"),
     ("tree-embedding", WeightedTree.vector, "paths.levels <= 0", "paths.levels > 0"),
     ("tree-weights", aik_factor, "size**2", "size**3"),
+    ("tree-embedding", ShiftedGrid.__init__, "below // 2", "below // 4"),
+    ("tree-embedding", ShiftedGrid.__init__, "below // 2", "below * 49 // 100"),
+    ("tree-embedding", ShiftedGrid.__init__, "below // 2", "min(above, below) // 2"),
+    ("tree-embedding", ShiftedGrid.__init__, "Random(seed)", "Random(0)"),
+    ("tree-embedding", ShiftedGrid.__init__, "source.getrandbits", "random.Random(seed).getrandbits"),
 ]
 BUGS = ORDERINGS + APPLICATIONS + NEIGHBORS + HASHING + TRANSPORT
 CACHES = two_sets._solved, bad_case._bad_case, story._from_the_zero, distortion._forest, dimensions.stretches
-CACHES += maps_of_example, record.digit_index, record.look_up
+CACHES += maps_of_example, record.digit_index, record.look_up, shifts_are_uniform
 
 
 @pytest.fixture

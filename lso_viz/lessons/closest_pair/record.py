@@ -47,10 +47,10 @@ def record_run(
 ) -> Record:
     red, color_note = red_points(run, colors)
     truth, shifts = brute_force(run.points, red), 1 if no_shifts else None
-    if truth.distance < SHORTEST_MEASURED:
-        near_pairs(run.points)  # This refuses the points, unless all that are so close coincide.
     guest = add_guest(with_roles(run, (truth.i, truth.j)), new, open_spot(run), "new")
     run = guest.without
+    if min(truth.distance, distances(guest.spot[None], run.points).min()) < SHORTEST_MEASURED:
+        near_pairs(guest.run.points)  # This refuses the points, unless all that are so close coincide.
     family = OrderingFamily(run.points, grid=grid, bounds=run.root, shifts=shifts)
     kept_family = OrderingFamily(guest.run.points, grid=UPDATE_GRID, bounds=run.root, shifts=shifts)
     red_ids = None if red is None else set(np.flatnonzero(red).tolist())

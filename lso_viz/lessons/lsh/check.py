@@ -6,6 +6,7 @@ from lso_viz.core.hashing import Euclidean, Jaccard
 from lso_viz.core.inputs import Floats
 from lso_viz.figures.palette import BOUND, CHANGE, FAULT
 from lso_viz.figures.plane import crosses, rings
+from lso_viz.lessons._hashing.definitions import is_the_collision_chance
 from lso_viz.lessons._hashing.items import all_differ
 from lso_viz.lessons.lsh.families import TRIALS, amplified
 from lso_viz.lessons.lsh.hashed import Hashed
@@ -73,6 +74,8 @@ def check(board: Storyboard, hashed: Hashed, picture: Picture) -> None:
         told, measured = "The candidates are not the pairs that collide in independent tables.", "faulty tables"
     elif not (is_sound := symbols_are_right(hashed)):
         told, measured = "Some symbols are not those that the hash functions define.", "wrong symbols"
+    elif not (is_sound := is_the_collision_chance(hashed.family.collision, hashed.space, of_bits=False)):
+        told, measured = "The formula is not the chance that these hash functions agree.", "a wrong formula"
     at, across, panel = np.column_stack([picture.across, rates]), picture.across[worst], picture.chart
     board.check(
         Check(

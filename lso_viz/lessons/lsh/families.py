@@ -34,7 +34,7 @@ class Family:
     symbol: str  # LaTeX: one hash function
     chance: str  # LaTeX: its collision chance
     reason: str  # for that chance, as a sentence
-    collision: Callable[[Floats], Floats]
+    collision: Callable[[ArrayLike], Floats]
     plotted: Callable[[Floats], Floats] = np.asarray  # distances, as `distance_name` measures them
 
     def curve(self, farthest: float, length: int, tables: int) -> Floats:

@@ -12,6 +12,7 @@ from lso_viz.core.hashing import Euclidean
 from lso_viz.core.inputs import Floats, Ints
 from lso_viz.figures.palette import BOUND, CHANGE, FAULT, RESULT
 from lso_viz.lessons._hashing.brute_force import closest, places_of
+from lso_viz.lessons._hashing.definitions import is_the_collision_chance
 from lso_viz.lessons._hashing.items import all_differ, chance
 from lso_viz.lessons.lsh_trie.climbed import Climbed
 from lso_viz.lessons.lsh_trie.picture import Picture
@@ -110,6 +111,8 @@ def _wrong_chance(climbed: Climbed) -> str:
         hashes = climb.functions[0]
         if not np.array_equal(space.bits(hashes), space.symbols(hashes) % 2):
             return "A point's bit does not tell whether its slab's number is odd."
+    if not is_the_collision_chance(space.collision, space, of_bits=True):
+        return "The rule's formula is not the chance that two bits agree."
     if last.p is None:
         return ""
     pair = climbed.items.among(climb.space, last.pairs[-1], climbed.seed)

@@ -8,6 +8,7 @@ from lso_viz.figures.plane import crosses, rings
 from lso_viz.lessons._transport.faults import first_fault
 from lso_viz.lessons._transport.ratios import ROUNDING, agree, least_stretched
 from lso_viz.lessons._transport.weights import plain_means, plain_sides
+from lso_viz.lessons.tree_embedding.fairness import shifts_are_uniform
 from lso_viz.lessons.tree_embedding.record import Embedded
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check
@@ -53,6 +54,7 @@ def check(board: Storyboard, found: Embedded, f_a: Floats, f_b: Floats) -> None:
     faults = {
         "the root is too small": drawn.sides[0] < 4 * run.root.side,
         "the root is too large": drawn.sides[0] >= 8 * run.root.side,
+        "the shift is biased": not shifts_are_uniform(),
         "a last cell holds different points": np.ptp(drawn.nodes[-2]) != np.ptp(drawn.nodes[-1]),
         "a cell is wrong": not _cells_are_right(found),
         "a weight is wrong": not agree(drawn.weights, weights),
