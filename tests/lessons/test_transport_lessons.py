@@ -15,7 +15,7 @@ from lso_viz.data.tables import PointTable
 from lso_viz.figures.tree_strokes import edge_strokes
 from lso_viz.lessons._transport.two_sets import TwoSets
 from lso_viz.lessons.emd.check import price_bound
-from lso_viz.lessons.emd_search.record import COLLECTION, scan
+from lso_viz.lessons.emd_search.record import COLLECTION, axis_bounds, scan, tight_bounds
 from lso_viz.lessons.sample_tree.distortion import ManyShifts, wide_view
 from lso_viz.lessons.sample_tree.record import sample_rows
 from lso_viz.lessons.tree_embedding.record import embed
@@ -205,6 +205,14 @@ def test_every_figure_is_drawn_beside_a_far_outlier(name, far):
     assert walkthrough.check.passed
     for step in range(len(walkthrough.steps)):
         assert walkthrough.figure(step).to_json()
+
+
+@pytest.mark.parametrize("row", [COLLECTION + 4, COLLECTION + 10, COLLECTION + 57])
+def test_the_tight_bounds_are_below_every_emd_and_rule_out_more(row):
+    tables = (cdist(digit_sets()[row], each, "cityblock") for each in digit_sets()[:COLLECTION])
+    emds = np.array([costs[linear_sum_assignment(costs)].sum() for costs in tables])
+    assert (tight_bounds(row) <= emds + 1e-12).all()
+    assert (tight_bounds(row) <= emds.min()).sum() < 8 < (axis_bounds(row) <= emds.min()).sum()
 
 
 def test_the_scan_finds_the_nearest_of_all_digits():

@@ -82,7 +82,7 @@ def _faults(study: Study, m: int, eps: float, worst: int) -> list[str]:
         "wrong neighbors": np.allclose(nearest, study.distances[:CHECKED_QUERIES], 1e-9, 0),
         "wrong ratio": math.isclose(ratio, at_random.ratios[worst], rel_tol=1e-5, abs_tol=1e-9),
         "not a Gaussian map": study.unscaled or all(_is_plausible(study.reduce(RANDOM, each)) for each in (m, 1)),
-        "wrong band": math.isclose(_chance_outside(m, *ratio_band(m)), 0.05),
+        "wrong band": math.isclose(_chance_outside(m, *at_random.band), 0.05),
         "wrong chances": math.isclose(ratio_chance(2, 1), 1 - math.exp(-1)),  # With two dimensions it has this form.
         "off center": np.abs(at_random.projection(at_random.projection.center[None])).max() == 0,
         "the lemma asks too little": _lemma_is_enough(study.count, eps),

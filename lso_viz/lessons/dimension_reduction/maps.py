@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from lso_viz.core.neighbors.projections import ratio_band
 from lso_viz.figures.chart import axis, chart
 from lso_viz.figures.palette import BOUND, STRUCTURE, wash
 from lso_viz.lessons.dimension_reduction.cards import Cards, card_table
@@ -120,7 +119,7 @@ def ratios(board: Storyboard, shelves: Shelves, m: int) -> None:
         [cards, histogram, ratio_ring(panel, ratio)],
         line=4,
     )
-    (low, high), found = ratio_band(m), at_random.ratios
+    (low, high), found = at_random.band, at_random.ratios
     table, cards = pair_cards(at_random, shelves.cards, pair, "The same pair under the random map")
     panel, histogram = ratio_chart(at_random, (low, high))
     board.stage(table, panel)

@@ -1,13 +1,16 @@
 """The dimension-reduction lesson's steps, in order."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
 from lso_viz.data.tables import PointTable
 from lso_viz.figures.chart import axis, chart
+from lso_viz.figures.deferred import deferred
 from lso_viz.figures.images import image_frames
 from lso_viz.figures.palette import CHANGE, RESULT, STRUCTURE, wash
+from lso_viz.figures.panel import Layer, Panel
 from lso_viz.figures.plane import dot_size, rings
 from lso_viz.lessons.dimension_reduction.cards import Cards, card_table
 from lso_viz.lessons.dimension_reduction.check import check
@@ -79,28 +82,31 @@ def opening(board: Storyboard, shelves: Shelves, m: int) -> None:
     rows = np.setdiff1d(spread_rows(study.count, 41), [query, *study.neighbors[0]])[:41]
     rows = np.insert(rows, len(rows) * 3 // 5, nearest)
     at = np.column_stack([44 + 72 * (np.arange(len(rows)) % 7), 420 - 74 * (np.arange(len(rows)) // 7)])
+    some = cards.of_rows(gallery, rows, at, 56)  # Keeping these would draw them in every frame of a drag.
     shown = cards.side_by_side(large, study.points[[query]], [cards.names[query]], counted(study.dimension, "number"))
     board.stage(gallery, large)
-    board.keep(cards.of_rows(gallery, rows, at, 56))
     board.step(
         "question",
         f"An image is a point, with a coordinate for each pixel. Here are n = {study.count:,} points with d = "
         f"{counted(study.dimension, 'coordinate')} each, drawn as shades. We want those nearest to a query q, to "
         "recognize it. Many coordinates make that slow. How many can we do without?",
+        some,
         shown,
     )
-    short, images = card_table("The query, shortened", RIGHT), study.reduce(RANDOM, m).images.points
+    short = card_table("The query, shortened", RIGHT)
     board.stage(gallery, short)
     board.step(
         "claim",
         "Most, if d is large. A random matrix W can shorten all points to d′ numbers, and change no squared distance "
         "among them by more than a share ε. The d′ needed depends on n, but not on d.",
-        Cards(images, cards.names).side_by_side(short, images[[query]], ["Wq"], f"d′ = {counted(m, 'number')}"),
+        some,
+        _shortened(short, study, m),
         formula=r"\|Wp - Wq\|^2 = (1 \pm \varepsilon)\,\|p - q\|^2, \quad d′ = O(\varepsilon^{-2} \ln n)",
     )
     board.chapter("The scan")
     board.stage(gallery, large)
-    board.step("guess", "First, the slow way: compare the query with every point, and keep the nearest.", shown, line=1)
+    told = "First, the slow way: compare the query with every point, and keep the nearest."
+    board.step("guess", told, some, shown, line=1)
     reason = f"{listed(cards.names, [nearest])}, at distance {number(distances[nearest])}."
     answers = rows[distances[rows] <= distances[nearest]].tolist()
     board.ask(Question("Click the card that is nearest to the query.", answers, reason, kind="point"))
@@ -114,11 +120,18 @@ def opening(board: Storyboard, shelves: Shelves, m: int) -> None:
         "distance",
         "To measure one distance, subtract coordinate by coordinate, square, add up, and take the root. That is about "
         f"3 operations for each coordinate: {3 * study.dimension:,} here.",
+        some,
         cards.side_by_side(one, vectors, captions, f"distance {number(distances[nearest])}"),
         image_frames(gallery, at[rows == nearest], 56, CHANGE, 4).raised().named("being measured"),
         line=1,
         formula=r"\|p - q\| = \sqrt{(p_1 - q_1)^2 + \dots + (p_d - q_d)^2}",
     )
+
+
+@deferred
+def _shortened(panel: Panel, study: Study, m: int) -> Iterable[Layer]:
+    images = study.reduce(RANDOM, m).images.points
+    return Cards(images, []).side_by_side(panel, images[study.queries[:1]], ["Wq"], f"d′ = {counted(m, 'number')}")
 
 
 def scanning(board: Storyboard, shelves: Shelves, k: int) -> None:

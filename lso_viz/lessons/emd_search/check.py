@@ -7,7 +7,15 @@ from lso_viz.core.transport.index import Search
 from lso_viz.figures.panel import Layer
 from lso_viz.lessons._transport.faults import first_fault
 from lso_viz.lessons._transport.ratios import ROUNDING
-from lso_viz.lessons.emd_search.record import CANDIDATES, COLLECTION, Searched, axis_bounds, digit_index, exact
+from lso_viz.lessons.emd_search.record import (
+    CANDIDATES,
+    COLLECTION,
+    Searched,
+    axis_bounds,
+    digit_index,
+    exact,
+    tight_bounds,
+)
 from lso_viz.story.storyboard import Storyboard
 from lso_viz.story.walkthrough import Check
 from lso_viz.story.words import number
@@ -27,7 +35,7 @@ def _is_fairly_elected(search: Search) -> bool:
 def check(board: Storyboard, found: Searched, marks: list[Layer]) -> None:
     search, ours = found.search, found.matching.cost
     bounds = axis_bounds(found.row)[search.candidates]
-    rivals = search.candidates[bounds < ours].tolist()
+    rivals = search.candidates[tight_bounds(found.row)[search.candidates] < ours].tolist()
     best = min([ours, *(exact(found.row, row).cost for row in rivals)])
     is_best, count = ours <= best * (1 + ROUNDING), len(search.candidates)
     faults = {
