@@ -2,7 +2,7 @@
 
     python -m benchmarks.library [NAME ...]
 
-Memory is what Python and NumPy allocate during a second, untimed call; GEOS and Qhull are not counted.
+Memory is what Python and NumPy allocate during a second, untimed call; GEOS and CDT are not counted.
 """
 
 import subprocess

@@ -39,7 +39,7 @@ def once(work):
 
 
 def peak_megabytes(work):
-    """NumPy's and Python's; Qhull's own memory is not seen."""
+    """NumPy's and Python's; CDT's own memory is not seen."""
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]

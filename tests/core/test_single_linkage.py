@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given
 from scipy.cluster import hierarchy
 from scipy.sparse import csgraph, csr_array
-from scipy.spatial import Delaunay, KDTree
+from scipy.spatial import Delaunay
 from scipy.spatial.distance import pdist, squareform
 
-from lso_viz import InputError, barcode, delaunay_edges, minimum_spanning_tree, single_linkage
+from lso_viz import InputError, barcode, minimum_spanning_tree, single_linkage
 from lso_viz.core.neighbors.linkage import merge_clusters
-from lso_viz.fast.neighbors import spanning_tree
 from tests.point_sets import AWKWARD, unit_points
 
 RNG = np.random.default_rng(0)
@@ -22,6 +21,8 @@ HARD = {name: points.astype(float) for name, points in AWKWARD.items()} | {
     "circle": np.column_stack([np.cos(ANGLES), np.sin(ANGLES)]),
     "cross": np.vstack([np.arange(-20.0, 21)[:, None] * direction for direction in np.eye(2)]),
     "nested scales": RNG.normal(size=(150, 2)) * 10.0 ** -RNG.integers(120, size=(150, 1)),
+    "an outlier at the limit": np.vstack([RNG.random((40, 2)) * 1e-9, [[1e150, -1e150]]]),
+    "a bell curve's tail": np.column_stack([np.arange(40.0), np.exp(-(np.arange(40.0) ** 2) / 2)]),
 }
 
 
@@ -46,26 +47,12 @@ def test_points_and_both_kinds_of_matrix_give_kruskals_tree_ties_included(points
 
 
 @pytest.mark.parametrize("name", HARD)
-@pytest.mark.parametrize("most", [3, 25])
-def test_strips_lose_no_edge_between_them(name, most, monkeypatch):
-    monkeypatch.setattr(spanning_tree, "MOST_IN_A_STRIP", most)
+def test_hard_inputs_give_kruskals_tree(name):
     points = HARD[name]
     assert minimum_spanning_tree(points).edges.tolist() == kruskal(squareform(pdist(points)))
 
 
-def test_strips_find_every_edge_whose_disc_is_empty(monkeypatch):
-    monkeypatch.setattr(spanning_tree, "MOST_IN_A_STRIP", 150)
-    points = np.random.default_rng(0).random((4000, 2))
-    points = points[points[:, 0].argsort()]
-    edges = delaunay_edges(points)
-    a, b = points[edges.T]
-    is_empty = KDTree(points).query((a + b) / 2)[0] > np.linalg.norm(a - b, axis=1) / 2 * (1 - 1e-9)
-    assert set(map(tuple, edges[is_empty].tolist())) <= set(
-        zip(*spanning_tree.tree_candidates(points).tolist(), strict=True)
-    )
-
-
-def test_many_strips_give_the_tree_of_scipys_triangulation():
+def test_many_points_give_the_tree_of_scipys_triangulation():
     rng = np.random.default_rng(0)
     points = rng.normal(size=(15_000, 2)) * rng.uniform(0.01, 0.3, (15_000, 1)) + rng.integers(3, size=(15_000, 2))
     offsets, neighbors = Delaunay(points).vertex_neighbor_vertices

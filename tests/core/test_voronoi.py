@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import shapely
 from hypothesis import given
-from scipy.spatial import Delaunay, KDTree, QhullError
+from scipy.spatial import Delaunay, KDTree
 
 from lso_viz import InputError, delaunay_edges, voronoi_cells
 from lso_viz.core.neighbors.scan import first_copies
@@ -177,8 +177,7 @@ def test_the_dual_is_scipys_triangulation(dual, count, seed):
 
 
 @pytest.mark.parametrize("name", ["line", "lattice", "clumps"])
-def test_many_sites_get_their_cells_without_a_draft(monkeypatch, name):
-    monkeypatch.setattr(delaunay, "Delaunay", give_up)
+def test_many_sites_get_their_cells(name):
     points = {
         "line": np.arange(900.0)[:, None] * [1, 2],
         "lattice": np.indices((30, 30)).reshape(2, -1).T,
@@ -187,23 +186,11 @@ def test_many_sites_get_their_cells_without_a_draft(monkeypatch, name):
     assert_voronoi(points, box_around(points))
 
 
-def give_up(*_, **__):
-    raise QhullError
-
-
-def misjudge(points, **options):
-    return Delaunay(points * [1, 30], **options)
-
-
-def tangle(points, **options):
-    return Delaunay(points[::-1], **options)
-
-
-@pytest.mark.parametrize("draft", [Delaunay, give_up, misjudge, tangle])
-@pytest.mark.parametrize("name", ["circle", "decimal lattice", "nested scales"])
-def test_every_circle_is_exactly_empty_whatever_qhull_drafts(monkeypatch, name, draft):
-    monkeypatch.setattr(delaunay, "Delaunay", draft)
-    found = delaunay.triangulate(HARD[name][:24], 2.5)
+@pytest.mark.parametrize("reach", [2.5, 1e39])
+@pytest.mark.parametrize("speck", [1, 1e-50, 1e-97])
+@pytest.mark.parametrize("name", ["circle", "decimal lattice", "slanted line"])
+def test_every_circle_is_exactly_empty_down_to_the_limit_of_scales(name, speck, reach):
+    found = delaunay.triangulate(np.vstack([(HARD[name][:23] + 4) * speck, [[-1, -2]]]), reach)
     exact = [tuple(map(Fraction, point)) for point in found.points.tolist()]
     assert len(found.start) == 3 * (2 * 24 + 2)
     for (ax, ay), (bx, by), (cx, cy) in ([exact[row] for row in rows] for rows in found.start.reshape(-1, 3)):
@@ -212,6 +199,14 @@ def test_every_circle_is_exactly_empty_whatever_qhull_drafts(monkeypatch, name, 
         b, c = (bx**2 + by**2 - ax**2 - ay**2) / 2, (cx**2 + cy**2 - ax**2 - ay**2) / 2
         x, y = (b * (cy - ay) - c * (by - ay)) / area, (c * (bx - ax) - b * (cx - ax)) / area
         assert min((px - x) ** 2 + (py - y) ** 2 for px, py in exact) == (ax - x) ** 2 + (ay - y) ** 2
+
+
+def test_tiny_coordinates_are_refused_only_where_they_alone_tell_two_sites_apart():
+    tail = np.column_stack([np.arange(40.0), np.exp(-(np.arange(40.0) ** 2) / 2)])
+    assert_voronoi(tail, box_around(tail))
+    for function in voronoi_cells, delaunay_edges:
+        with pytest.raises(InputError, match="less than 1e-100 of the largest coordinate apart"):
+            function([[0, 0], [1e-200, 0], [0, 1], [1, 1]])
 
 
 @pytest.mark.parametrize(

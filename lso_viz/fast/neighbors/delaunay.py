@@ -1,23 +1,39 @@
-"""The exact Delaunay triangulation of points in the plane.
+"""The exact Delaunay triangulation of points in the plane, by the CDT library.
 
-Qhull drafts it, in floating point. The draft is then certified edge by edge, and whatever it got wrong or had to
-leave out is put right with exact tests. Four far points enclose the sites, so no input is degenerate.
+Four far points enclose the sites, so no input is degenerate, and every site has triangles all around it.
 """
 
-from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.spatial import Delaunay, QhullError
+import pythoncdt as cdt
 
-from lso_viz.core.inputs import Floats, Ints
-from lso_viz.fast.neighbors.mesh import Mesh
+from lso_viz.core.distances import unit_exponent
+from lso_viz.core.inputs import Floats, InputError, Ints
+from lso_viz.fast.applications.closest import closest_of
 
-# Qhull gets one site from each cell of a grid with this many bits per axis. Closer ones would confuse it.
-DRAFT_BITS = 22
 NEAR_REACH = 2.5
-# Merge no facets (that is quadratic on cocircular points), skip the final survey, work depth first (a fifth
-# quicker), and keep quiet. Never add Po: with it, an error inside SciPy's Qhull ends the process.
-QHULL_OPTIONS = "Q0 Q5 Q7 Pp"
+# CDT's test of a circle multiplies four coordinates. It is exact if those neither overflow nor underflow, which holds
+# for whole numbers of `BITS` bits, scaled by 2^LOWEST_BIT.
+BITS, LOWEST_BIT = 516, -268
+
+
+class TooCloseError(InputError):
+    """Rounding to whole numbers would change which sites are neighbors."""
+
+
+class Mesh(NamedTuple):
+    """Triangle `t` has the directed edges `3t`, `3t + 1` and `3t + 2`, counterclockwise."""
+
+    points: Floats  # the sites, and then the far points
+    start: Ints  # per edge, the row of the point that it leaves
+    twin: Ints  # per edge, the same edge in the other direction; -1 between far points
+
+    def site_edges(self) -> tuple[Ints, Ints]:
+        """The edges between two sites, in the direction that leaves the lower row, and their ends as `(2, m)` rows."""
+        end = self.start[self.twin]
+        edges = np.flatnonzero((self.start < end) & (end < len(self.points) - 4) & (self.twin >= 0))
+        return edges, np.array([self.start[edges], end[edges]])
 
 
 def distinct_sites(points: Floats) -> tuple[Ints, Ints]:
@@ -25,31 +41,23 @@ def distinct_sites(points: Floats) -> tuple[Ints, Ints]:
     return np.unique(points[:, 0] + 1j * points[:, 1], return_index=True, return_inverse=True)[1:]
 
 
-def triangulate(sites: Floats, reach: float, around: Floats | None = None) -> Mesh:
+def triangulate(sites: Floats, reach: float = NEAR_REACH, around: Floats | None = None) -> Mesh:
     """The triangulation of distinct sites, and four points `reach` times the size of `around` from its center.
 
-    That is by default the sites. Above a reach of 1.5, all its places are nearer to each site than to a far point.
+    That is by default the sites. All its places are nearer to each site than to a far point.
     """
-    return draft(sites, reach, around).completed()
-
-
-def draft(sites: Floats, reach: float, around: Floats | None = None) -> Mesh:
-    """Qhull's triangulation of most of the points, if it is sound. Otherwise that of the far points alone."""
     low, high = np.array([(axis.min(), axis.max()) for axis in (sites if around is None else around).T]).T
-    center, size = (low + high) / 2, max((high - low).max(), 8 * np.spacing(np.abs([low, high]).max()))
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-    points = np.vstack([sites, center + reach * size * corners])
-    # Qhull sees the far points no farther than `NEAR_REACH`, or it could not tell the sites apart.
-    centered = np.vstack([(sites - center) / (min(reach, NEAR_REACH) * size), corners])
-    far = np.arange(len(points) - 4, len(points))
-    cells = np.ldexp(centered[:-4] + 1, DRAFT_BITS - 1).astype(np.int64)
-    chosen = np.append(np.unique(cells[:, 0] << DRAFT_BITS | cells[:, 1], return_index=True)[1], far)
-    with suppress(QhullError):
-        found = Delaunay(centered[chosen], qhull_options=QHULL_OPTIONS)
-        start, end = chosen[found.simplices].ravel(), chosen[found.simplices[:, [1, 2, 0]]].ravel()
-        # SciPy lists the triangle across from corner k, and so across edge k + 1.
-        across = 3 * found.neighbors[:, [2, 0, 1]].ravel().astype(np.int64)
-        twin = np.where(across < 0, -1, across + (start[across + 1] == end) + 2 * (start[across + 2] == end))
-        if (mesh := Mesh(points, start, twin)).is_sound():
-            return mesh
-    return Mesh(points, far[[0, 1, 2, 0, 2, 3]], np.array([-1, -1, 3, 2, -1, -1]))
+    size = max((high - low).max(), 8 * np.spacing(np.abs([low, high]).max()))
+    points = np.vstack([sites, (low + high) / 2 + reach * size * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])])
+    scaled = np.ldexp(points, BITS - unit_exponent(points))
+    whole: Any = np.trunc(scaled)
+    if (whole != scaled).any() and closest_of(whole / 2**52).distance < 1:
+        raise TooCloseError("Two points are less than 1e-100 of the largest coordinate apart. Leave one of them out.")
+    found = cdt.Triangulation(cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.NOT_ALLOWED, 0)
+    found.insert_vertices(np.ascontiguousarray(whole) * 2.0**LOWEST_BIT)
+    found.erase_super_triangle()
+    corners, neighbors = (found.triangles_array()[field].astype(np.int64) for field in ("vertices", "neighbors"))
+    start, end, is_outer = corners.ravel(), corners[:, [1, 2, 0]].ravel(), neighbors.ravel() == cdt.NO_NEIGHBOR
+    across = np.where(is_outer, 0, 3 * neighbors.ravel())  # the first edge of the triangle across each edge
+    twin = across + (start[across + 1] == end) + 2 * (start[across + 2] == end)
+    return Mesh(points, start, np.where(is_outer, -1, twin))

@@ -4,8 +4,7 @@ Edges are ranked by length, then by their lower row, then by their higher one, s
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from os import cpu_count
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +16,9 @@ from lso_viz.core.distances import unit_exponent
 from lso_viz.core.inputs import Floats, InputError, Ints, as_points
 from lso_viz.core.runs import distinct_pairs
 from lso_viz.data.distance_matrix import as_distance_matrix
-from lso_viz.fast.neighbors.delaunay import distinct_sites, draft, triangulate
-from lso_viz.fast.neighbors.predicates import circumcenter
+from lso_viz.fast.neighbors.delaunay import TooCloseError, distinct_sites, triangulate
 
 MOST_DIFFERENCES = 2e11  # of coordinates, with 10 more for each pair: about two minutes
-MOST_IN_A_STRIP = 6000
-TIGHT_REACH = 1.25  # No disc that two sites span holds a far point.
 
 
 class SpanningTree(NamedTuple):
@@ -41,16 +37,9 @@ def minimum_spanning_tree(points: ArrayLike | None = None, *, distances: ArrayLi
         matrix = as_distance_matrix(distances)
         return _prim(np.arange(len(matrix)), lambda row, rows: matrix[row].take(rows))
     assert points is not None
-    count, dimension = (points := as_points(points)).shape
-    if dimension > 2 and count > (most := int((2 * MOST_DIFFERENCES / (dimension + 10)) ** 0.5)):
-        raise InputError(
-            f"In {dimension:,} dimensions all pairs are measured. The limit is {most:,} points, not {count:,}: "
-            "take a sample, or project to the plane."
-        )
-    exponent = unit_exponent(points) - 490  # Then a square does not overflow, and underflows as late as it can.
-    points = np.pad(np.ldexp(points, -exponent), ((0, 0), (0, int(dimension == 1))))
-    tree = _planar(points) if dimension <= 2 else _prim(points, lambda point, others: cdist(point[None], others)[0])
-    return SpanningTree(tree.edges, np.ldexp(tree.lengths, exponent))
+    exponent = unit_exponent(points := as_points(points)) - 490  # Then squares neither overflow nor soon underflow.
+    edges, lengths = _tree_of_points(np.ldexp(points, -exponent))
+    return SpanningTree(edges, np.ldexp(lengths, exponent))
 
 
 def single_linkage(points: ArrayLike | None = None, *, distances: ArrayLike | None = None) -> Floats:
@@ -81,10 +70,24 @@ def barcode(points: ArrayLike | None = None, *, distances: ArrayLike | None = No
     return np.column_stack([np.zeros(len(deaths)), deaths])
 
 
+def _tree_of_points(points: Floats) -> SpanningTree:
+    count, dimension = points.shape
+    if dimension <= 2:
+        with suppress(TooCloseError):
+            return _planar(np.pad(points, ((0, 0), (0, 2 - dimension))))
+    if count > (most := int((2 * MOST_DIFFERENCES / (dimension + 10)) ** 0.5)):
+        reason = f"In {dimension:,} dimensions" if dimension > 2 else "At scales 1e100 apart"
+        raise InputError(
+            f"{reason} all pairs are measured. The limit is {most:,} points, not {count:,}: take a sample."
+        )
+    return _prim(points, lambda point, others: cdist(point[None], others)[0])
+
+
 def _planar(points: Floats) -> SpanningTree:
+    """An edge of the tree has no site in the disc that it spans, so it is an edge of the Delaunay triangulation."""
     (firsts, site_of_row), count, (x, y) = distinct_sites(points), len(points), points.T.copy()
     on_a_line = np.ptp(x) == 0 or np.ptp(y) == 0
-    found = np.array([firsts[:-1], firsts[1:]]) if on_a_line else firsts[tree_candidates(points[firsts])]
+    found = np.array([firsts[:-1], firsts[1:]]) if on_a_line else firsts[triangulate(points[firsts]).site_edges()[1]]
     a, b = np.hstack([found, [firsts[site_of_row], np.arange(count)]])  # A repeated point joins its first copy.
     i, j = distinct_pairs([(a[a != b], b[a != b])], count).T
     lengths = np.sqrt((x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2)
@@ -92,34 +95,6 @@ def _planar(points: Floats) -> SpanningTree:
     ranks = csr_array((np.arange(1.0, len(order) + 1), (i[order], j[order])), shape=(count, count))
     taken = order[np.sort(csgraph.minimum_spanning_tree(ranks).data).astype(np.int64) - 1]
     return SpanningTree(np.column_stack([i[taken], j[taken]]), lengths[taken])
-
-
-def tree_candidates(sites: Floats) -> Ints:
-    """`(2, m)` pairs of distinct sites, which ascend in x, that include the tree's edges.
-
-    A tree edge has no site in the disc that it spans, so it is a Delaunay edge of any subset that holds its ends. So
-    strips are triangulated apart, on all cores, and then the sites on their rims together.
-    """
-
-    def edges_and_rim(rows: Ints) -> tuple[Ints, Ints]:
-        mesh = draft(sites[rows], TIGHT_REACH)
-        if len(mesh.start) < 3 * len(rows):  # Qhull left out most sites. Insert those once, with the rims.
-            return np.empty((2, 0), np.int64), rows
-        triangles = mesh.completed().start.reshape(-1, 3).T
-        a, b, c = (mesh.signs.scaled.take(corners, axis=1) for corners in triangles)
-        (x, y, w), (left, right) = circumcenter(a, b, c), mesh.signs.scaled[0, [0, len(rows) - 1]]
-        # Where a triangle is neither flat nor tiny, rounding moves its circle by far less than the 1% allowed.
-        stays = (w > 1e-6 * ((b - a) ** 2 + (c - a) ** 2).sum(axis=0) + 1e-150) & (triangles < len(rows)).all(axis=0)
-        stays &= np.minimum(x - w * (left - a[0]), w * (right - a[0]) - x) > 1.01 * np.hypot(x, y)
-        return rows[mesh.site_edges()[1]], rows[np.flatnonzero(np.bincount(triangles[:, ~stays].ravel())[: len(rows)])]
-
-    strips = np.array_split(np.arange(len(sites)), -(-len(sites) // max(MOST_IN_A_STRIP, len(sites) // 16)))
-    if len(strips) == 1:
-        return triangulate(sites, TIGHT_REACH).site_edges()[1]
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        edges, rims = zip(*pool.map(edges_and_rim, strips), strict=True)
-    rim = np.concatenate(rims)
-    return np.hstack([*edges, rim[triangulate(sites[rim], TIGHT_REACH).site_edges()[1]]])
 
 
 def _prim(things: np.ndarray, measure: Callable[[np.ndarray, np.ndarray], Floats]) -> SpanningTree:

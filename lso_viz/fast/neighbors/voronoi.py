@@ -1,6 +1,6 @@
 """Voronoi cells, read off the Delaunay triangulation: each triangle's circumcenter is a corner of three cells."""
 
-from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import shapely
@@ -11,11 +11,9 @@ from lso_viz.core.distances import unit_exponent
 from lso_viz.core.inputs import LARGEST_COORDINATE, Flags, Floats, InputError, Ints, as_points, as_reals
 from lso_viz.core.neighbors.clipping import NEGLIGIBLE
 from lso_viz.core.runs import distinct_pairs
-from lso_viz.fast.neighbors.delaunay import NEAR_REACH, distinct_sites, triangulate
-from lso_viz.fast.neighbors.mesh import Mesh, preceding
-from lso_viz.fast.neighbors.predicates import circumcenter, turn
+from lso_viz.fast.neighbors.delaunay import BITS, Mesh, distinct_sites, triangulate
 
-ENDLESS_REACH = 1e60
+ENDLESS_REACH = 1e39
 
 
 def voronoi_cells(points: ArrayLike, bounds: ArrayLike | None = None) -> NDArray[np.object_]:
@@ -32,7 +30,7 @@ def voronoi_cells(points: ArrayLike, bounds: ArrayLike | None = None) -> NDArray
     away = np.hypot(*(points[firsts] - box[0]).T)
     matters = away <= away.min() + 2 * np.hypot(*(box[1] - box[0]))  # Farther sites would only cost precision.
     sites, cells = points[firsts[matters]], np.full(len(firsts), shapely.Polygon())
-    cells[matters] = _polygons(triangulate(sites, NEAR_REACH, np.vstack([sites, box])), box)
+    cells[matters] = _polygons(triangulate(sites, around=np.vstack([sites, box])), box)
     return cells[site_of_row]
 
 
@@ -53,15 +51,15 @@ def delaunay_edges(points: ArrayLike) -> Ints:
     # Leave out the edges that only the rounding of the coordinates decides.
     (edges, (i, j)), corner_of = mesh.site_edges(), _corners(mesh)[1]
     is_clear = corner_of[edges // 3] != corner_of[mesh.twin[edges] // 3]
+    xy, opposite = _scaled(mesh.points), mesh.start.reshape(-1, 3)[:, [2, 0, 1]].ravel()
     for side in edges, mesh.twin[edges]:
-        a, b, c = (mesh.signs.scaled.take(each, axis=1) for each in (i, j, mesh.start[preceding(side)]))
-        is_clear &= ~_lies_between(a, b, c)
+        is_clear &= ~_lies_between(*xy.take([i, j, opposite[side]], axis=1).swapaxes(0, 1))
     return distinct_pairs([(firsts[i[is_clear]], firsts[j[is_clear]])], len(points))
 
 
 def _is_a_line(sites: Floats) -> bool:
     """Whether each site lies between the first and the last, and between the two beside it."""
-    xy = np.ldexp(sites.T, -unit_exponent(sites))
+    xy = _scaled(sites)
     inner = xy[:, 1:-1]
     return bool((_lies_between(xy[:, :1], xy[:, -1:], inner) & _lies_between(xy[:, :-2], xy[:, 2:], inner)).all())
 
@@ -69,20 +67,37 @@ def _is_a_line(sites: Floats) -> bool:
 def _lies_between(a: Floats, b: Floats, c: Floats) -> Flags:
     """For `(2, m)` points, whether c lies inside the segment ab, to within the rounding of their coordinates."""
     blur = 2e-15 * (np.abs(b - a)[::-1] * np.maximum(np.abs(a), np.abs(b))).sum(axis=0)
-    return np.asarray((np.abs(turn(a, b, c)) <= blur) & (((a - c) * (b - c)).sum(axis=0) < 0))
+    return np.asarray((np.abs(_turn(a, b, c)) <= blur) & (((a - c) * (b - c)).sum(axis=0) < 0))
+
+
+def _scaled(points: Floats) -> Floats:
+    """`(2, n)` coordinates within ±1, so that their products do not overflow."""
+    return np.ldexp(points.T, -unit_exponent(points), order="C")
+
+
+def _turn(a: Any, b: Any, c: Any) -> Any:
+    """Twice the area of each triangle abc: positive if it runs counterclockwise."""
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def _circumcenter(a: Any, b: Any, c: Any) -> tuple[Any, Any]:
+    """`v` and `w` such that the center of the circle through abc is `a + v / w`. On Python's integers it is exact."""
+    (bx, by), (cx, cy) = b - a, c - a
+    bb, cc = bx * bx + by * by, cx * cx + cy * cy
+    return np.array([cy * bb - by * cc, bx * cc - cx * bb]), 2 * _turn(a, b, c)
 
 
 def _corners(mesh: Mesh) -> tuple[Floats, Ints]:
     """Each triangle's circumcenter, and a triangle that stands for all its neighbors with the same one."""
-    triangles, exponent = mesh.start.reshape(-1, 3), unit_exponent(mesh.points)
-    a, b, c = (mesh.signs.scaled.take(rows, axis=1) for rows in triangles.T)
-    (x, y, w), sides = circumcenter(a, b, c), np.abs([b - a, c - b, a - c]).sum(axis=1)
+    triangles, exponent, xy = mesh.start.reshape(-1, 3), unit_exponent(mesh.points), _scaled(mesh.points)
+    a, b, c = (xy.take(rows, axis=1) for rows in triangles.T)
+    (v, w), sides = _circumcenter(a, b, c), np.abs([b - a, c - b, a - c]).sum(axis=1)
     thin = w < 1e-3 * sides.max(axis=0) ** 2 + 1e-180
-    centers = np.ldexp(a + np.array([x, y]) / np.where(thin, 1, w), exponent).T.copy()
-    a, b, c = map(mesh.signs.exact, triangles[thin].T)
-    x, y, w = circumcenter(a, b, c)
-    up, down = (Fraction(2) ** mesh.signs.unit).as_integer_ratio()
-    centers[thin] = ((a * w + [x, y]) * up / (w * down)).T
+    centers = a + v / np.where(thin, 1, w)
+    a, b, c = np.vectorize(int, otypes=[object])(np.ldexp([a[:, thin], b[:, thin], c[:, thin]], BITS))
+    v, w = _circumcenter(a, b, c)
+    centers[:, thin] = (a * w + v) / (w << BITS)
+    centers = np.ldexp(centers.T, exponent, order="C")
     edges = np.flatnonzero(mesh.twin > np.arange(len(mesh.twin)))
     pairs, shortest = np.array([edges, mesh.twin[edges]]) // 3, np.ldexp(sides.min(axis=0), exponent)
     gaps = np.add(*np.abs(np.subtract(*centers.take(pairs, axis=0))).T)
@@ -107,7 +122,7 @@ def _polygons(mesh: Mesh, box: Floats) -> NDArray[np.object_]:
     # Rounding can dent a cell whose corners nearly coincide, or flatten a very thin one.
     scale = 2.0 ** unit_exponent(mesh.points)
     at = [centers.T.take(corner_of[each // 3], axis=1) / scale for each in (turned[edges], mesh.twin[edges])]
-    dented = np.logical_or.reduceat(turn(at[1], corners.T / scale, at[0]) <= 0, bounds[:-1])
+    dented = np.logical_or.reduceat(_turn(at[1], corners.T / scale, at[0]) <= 0, bounds[:-1])
     cells[dented] = shapely.convex_hull(cells[dented])
     juts = np.logical_or.reduceat(((corners < box[0]) | (corners > box[1])).ravel(), 2 * bounds[:-1])
     inside = shapely.intersection(
