@@ -72,7 +72,7 @@ def as_points(points: ArrayLike, name: str = "points", *, least: int = 1) -> Flo
             f"{name}: row {row}, column {column} is {array[row, column]}. "
             f"Coordinates must be finite and within ±{LARGEST_COORDINATE:g}."
         )
-    return array
+    return np.ascontiguousarray(array)  # A data frame lies by columns, and each `take` of a row would copy it all.
 
 
 def as_rows(points: ArrayLike, name: str) -> Floats:

@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from lso_viz.core.distances import distances, nearest_others
+from lso_viz.core.inputs import as_points
 
 
 @pytest.mark.parametrize(("order", "metric"), [(1, "cityblock"), (2, "euclidean")])
@@ -19,3 +20,10 @@ def test_the_nearest_other_is_the_first_among_ties_and_never_the_point_itself():
     rows, gaps = nearest_others(points)
     np.testing.assert_array_equal(rows, table.argmin(axis=1))
     np.testing.assert_allclose(gaps, table.min(axis=1))
+
+
+def test_checked_points_lie_row_by_row():
+    """Otherwise NumPy copies them all for each `take`, which makes loops over rows quadratic."""
+    by_columns = np.arange(12.0).reshape(3, 4).T
+    assert as_points(by_columns).flags.c_contiguous
+    assert as_points(by_columns).tolist() == by_columns.tolist()

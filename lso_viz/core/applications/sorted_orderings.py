@@ -104,7 +104,7 @@ class SortedOrderings:
         ids = np.fromiter(self.points, np.int64)
         self.lists = []
         for keys in self.keys(everyone)[:, : len(ids)]:
-            order = np.argsort(keys, kind="stable")
+            order = keys.astype("S8").view(">u8").argsort()  # This rough order leaves the list little to sort.
             self.lists.append(SortedList(as_entries(keys[order], ids[order])))
 
     def _root_for(self, points: Floats) -> Cube:

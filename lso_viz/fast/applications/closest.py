@@ -14,7 +14,7 @@ from lso_viz.fast.neighbors.search import nearest_neighbors
 MOST_SWEPT_DIMENSIONS = 10
 FEWEST_TO_SWEEP = 64
 POINTS_PER_SAMPLE = 12
-MOST_PAIRS_PER_POINT = 64  # Past this many, the columns are crowded.
+MOST_PAIRS_PER_POINT = 8  # Past this many, the columns are crowded.
 MOST_TREE_DIMENSIONS = 6
 SCAN_BLOCK = 128
 
@@ -59,7 +59,7 @@ def _sweep(points: Floats, is_red: Flags | None, best: Pair) -> Pair:
         while len(places) and best.distance > 0:
             if met > count and best.distance < 0.9 * radius:
                 return _sweep(points, is_red, best)  # Narrower columns are worth a new start.
-            if met * dimension > MOST_PAIRS_PER_POINT * count:
+            if met > MOST_PAIRS_PER_POINT * count:
                 return _without_columns(points, is_red, best)
             best = shortest(points, rows[places], rows[places + ahead], best, is_red)
             ahead, met = ahead + 1, met + len(places)
