@@ -17,9 +17,7 @@ NUMBER_LIKE = st.floats().map(repr) | st.lists(st.sampled_from([*"0123.,-+e_ dâˆ
 @settings(max_examples=150)
 @given(st.lists(NUMBER_LIKE, max_size=4), st.sampled_from(".,"))
 def test_a_column_has_the_values_of_its_cells(texts, decimal):
-    np.testing.assert_equal(
-        numbers([text.strip() for text in texts], decimal), [number(text.strip(), decimal) for text in texts]
-    )
+    np.testing.assert_equal(numbers(Grid.of([texts]).cells, decimal), [number(text.strip(), decimal) for text in texts])
 
 
 @settings(max_examples=300)

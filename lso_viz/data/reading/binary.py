@@ -13,7 +13,7 @@ from numpy.lib import format as npy
 from lso_viz.core.inputs import InputError, as_reals
 from lso_viz.data.limits import MOST_ROWS, check_bytes, check_size
 from lso_viz.data.reading.cells import quoted
-from lso_viz.data.reading.grid import Grid, NumberGrid
+from lso_viz.data.reading.grid import Grid
 from lso_viz.data.reading.layout import with_numerals
 
 
@@ -46,8 +46,8 @@ def _array(file: io.BytesIO) -> Grid:
     file.seek(0)
     array = np.load(file, allow_pickle=False)
     if not dtype.names:
-        rows = as_reals(array, "The .npy file").reshape(len(array), -1)
-        return NumberGrid(rows, np.arange(1, len(rows) + 1), header=[])
+        rows, widths = np.arange(len(array), dtype=np.int64), np.full(len(array), array[0].size, np.int64)
+        return Grid(as_reals(array, "The .npy file").ravel(), rows * widths, widths, rows + 1, header=[])
     # NumPy takes any four bytes for a character. Decoding refuses those that are none.
     texts = ([str(value).encode("utf-32").decode("utf-32") for value in row] for row in array.tolist())
     return Grid.of(texts, header=dtype.names)

@@ -12,6 +12,7 @@ import numpy as np
 
 from lso_viz.core.inputs import LARGEST_COORDINATE, Floats, InputError
 from lso_viz.data.questions import OpenQuestion
+from lso_viz.data.reading.grid import Cells
 
 # Says where the cell at a row and a column is in the file.
 Place: TypeAlias = Callable[[int, int], str]
@@ -52,14 +53,18 @@ def number(cell: str, decimal: str = ".") -> float:
         return np.nan
 
 
-def numbers(cells: Sequence[str], decimal: str = ".") -> Floats:
+def numbers(cells: Cells, decimal: str = ".") -> Floats:
     """`number` for a column. Most hold only what Python's `float` reads, which is far quicker."""
-    joined = "".join(cells)
-    if "_" not in joined and (decimal == "." or "." not in joined):
+    joined = "".join(cells.tolist()) if cells.dtype == object else ""
+    if "_" not in joined and not (decimal == "," and "." in joined):
         with suppress(ValueError):
-            with_points = cells if decimal == "." else [cell.replace(",", ".") for cell in cells]
-            return np.fromiter(map(float, with_points), np.float64, len(cells))
+            has_points = decimal == "." or not joined
+            return np.asarray(cells if has_points else [cell.replace(",", ".") for cell in cells], np.float64)
     return np.array([number(cell, decimal) for cell in cells], np.float64)
+
+
+def has_commas(cells: Cells) -> bool:
+    return cells.dtype == object and "," in "".join(cells.tolist())
 
 
 def is_numeral(cell: str) -> bool:
@@ -95,36 +100,29 @@ def are_whole(cells: Iterable[str]) -> bool:
     return all(map(str.isdecimal, cells))
 
 
-def checked_values(columns: list[list[str]], place: Place, decimal: str | None, delimiter: str) -> Floats:
+def checked_values(columns: list[Cells], place: Place, decimal: str | None, delimiter: str) -> Floats:
     """The columns' values, side by side. A cell that has none is refused."""
     decimal = decimal or _decimal_mark(columns, place, delimiter)
     values = _side_by_side(columns, decimal)
-    checked_numbers(values, place, lambda row, at: _fault(columns[at][row], values[row, at], decimal))
+    if len(faults := np.argwhere(~(np.abs(values) <= LARGEST_COORDINATE))):
+        (row, at), more = faults[0], len(faults) - 1
+        others = f" {more:,} more {'cells are' if more > 1 else 'cell is'} at fault." if more else ""
+        raise InputError(f"{place(row, at)}: {_fault(str(columns[at][row]), values[row, at], decimal)}.{others}")
     spelling: dict[float, str] = {}
-    for row, at in np.argwhere(np.abs(values) >= 2**53):
+    for row, at in np.argwhere((np.abs(values) >= 2**53) & (columns[0].dtype == object)):
         cell = columns[at][row]
         if cell.lstrip("-").isdecimal() and (other := spelling.setdefault(values[row, at], cell)) != cell:
             raise InputError(f"{place(row, at)}: {cell} is too long to tell from {other}. Subtract a common offset.")
     return values
 
 
-def checked_numbers(values: Floats, place: Place, fault: Place | None = None) -> Floats:
-    """The values, unless one is missing or too large. `fault` says what is wrong with the text that it came from."""
-    if len(faults := np.argwhere(~(np.abs(values) <= LARGEST_COORDINATE))):
-        (row, at), more = faults[0], len(faults) - 1
-        wrong = fault(row, at) if fault else _fault(str(values[row, at]), values[row, at], ".")
-        others = f" {more:,} more {'cells are' if more > 1 else 'cell is'} at fault." if more else ""
-        raise InputError(f"{place(row, at)}: {wrong}.{others}")
-    return values
-
-
-def _side_by_side(columns: list[list[str]], decimal: str) -> Floats:
+def _side_by_side(columns: list[Cells], decimal: str) -> Floats:
     return np.column_stack([numbers(cells, decimal) for cells in columns])
 
 
-def _decimal_mark(columns: list[list[str]], place: Place, delimiter: str) -> str:
+def _decimal_mark(columns: list[Cells], place: Place, delimiter: str) -> str:
     """The mark that reads more cells. "1,234" alone is asked about, except between semicolons."""
-    if not any("," in "".join(cells) for cells in columns):
+    if not any(map(has_commas, columns)):
         return "."
     with_comma = _side_by_side(columns, ",")
     unread = np.isnan(with_comma).sum()

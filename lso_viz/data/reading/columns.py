@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from lso_viz.core.inputs import InputError
 from lso_viz.data.limits import check_size
 from lso_viz.data.questions import Answers, OpenQuestion
 from lso_viz.data.reading import headings
 from lso_viz.data.reading.cells import WKT_POINT, are_whole, counts_rows, has_numeral, holds_numbers, quoted
-from lso_viz.data.reading.grid import Grid, NumberGrid
+from lso_viz.data.reading.grid import Cells, Grid, as_texts
 from lso_viz.data.reading.headings import axis_groups, is_class, is_id, is_never_coordinate, plain
 from lso_viz.data.reading.layout import usual_width
 
@@ -29,12 +31,16 @@ class Column:
     position: int
     axis: int | None = None  # A column of points in well-known text counts as two, one for each axis.
 
-    @cached_property
-    def cells(self) -> list[str]:
-        cells = self.body.column(self.position)
+    @property
+    def stored(self) -> Cells:
+        cells = self.body.cells_at(self.position)
         if self.axis is None:
             return cells
-        return [point[1 + self.axis] if (point := WKT_POINT.fullmatch(cell)) else cell for cell in cells]
+        return np.array([at[1 + self.axis] if (at := WKT_POINT.fullmatch(cell)) else cell for cell in cells], object)
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return as_texts(self.stored)
 
     @cached_property
     def sample(self) -> list[str]:
@@ -174,7 +180,7 @@ def _has_unnamed_index(columns: list[Column]) -> bool:
 def _has_row_numbers(columns: list[Column]) -> bool:
     """Whether the first column counts the rows, and two columns of numbers remain without it."""
     first = columns[0]
-    if isinstance(first.body, NumberGrid) or len(first.body) < 3 or not are_whole(first.sample):
+    if first.body.is_array or len(first.body) < 3 or not are_whole(first.sample):
         return False
     return counts_rows(first.body.column(first.position)) and sum(each.is_numeric for each in columns[:9]) > 2
 

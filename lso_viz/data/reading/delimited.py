@@ -1,13 +1,15 @@
 """Text with cells between commas, semicolons, tabs, bars or spaces."""
 
 import csv
+import io
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
 
-from lso_viz.core.inputs import InputError, Ints
+from lso_viz.core.inputs import InputError
 from lso_viz.data.limits import MOST_BYTES, MOST_COLUMNS, check_size
 from lso_viz.data.reading.cells import WKT_POINT, is_numeral
 from lso_viz.data.reading.grid import Grid
@@ -15,7 +17,7 @@ from lso_viz.data.reading.headings import is_known, named_axes, plain
 
 DELIMITERS = "\t;|,"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 400
-_COMMENT = re.compile(r"\n#.*")
+_COMMENT = re.compile(r"(?m)^#.*")
 _SPACED_DECIMAL_COMMAS = re.compile(r"[^,]*\d,\d+( +[^,\s]+)* +[-+]?\d+,\d+( +[-+]?\d+,\d+| +[^,\s]+)*\s*")
 
 
@@ -24,7 +26,14 @@ def delimited_grid(text: str) -> Grid:
     if delimiter == " ":
         text = re.sub(r" (?<=\d ) *# .*", "", text.replace("\t", " ").replace("\u00a0", " "))
     check_size(cells=count_words(text) if delimiter == " " else text.count(delimiter))
-    return _parsed(_lines(text, delimiter), delimiter).trimmed()
+    # A lone quote in a comment would swallow the lines that follow, and `csv` allows no padding after a quote.
+    if '"' in text:
+        text = _COMMENT.sub(lambda line: line[0].replace('"', "") if line[0].count('"') % 2 else line[0], text)
+        text = re.sub(rf'(?m)" +(?={"" if delimiter == " " else re.escape(delimiter) + "|"}$)', '"', text)
+    if len(longest := max(io.BytesIO(text.encode()), key=len, default=b"").decode()) > MOST_COLUMNS:
+        unquoted = re.sub('"[^"]*"', "_", longest).rstrip(f" \n{delimiter}")
+        check_size(columns=count_words(f"{unquoted} ") if delimiter == " " else unquoted.count(delimiter) + 1)
+    return _parsed(text, delimiter).trimmed()
 
 
 def count_words(text: str) -> int:
@@ -33,33 +42,23 @@ def count_words(text: str) -> int:
     return int(np.count_nonzero(is_space[1:] > is_space[:-1]))
 
 
-def _lines(text: str, delimiter: str) -> list[str]:
-    # A lone quote in a comment would swallow the lines that follow, and `csv` allows no padding after a quote.
-    text = _COMMENT.sub(lambda line: line[0].replace('"', "") if line[0].count('"') % 2 else line[0], f"\n{text}")
-    text = re.sub(rf'" +(?={"" if delimiter == " " else re.escape(delimiter) + "|"}$)', '"', text, flags=re.MULTILINE)
-    lines = text.split("\n")[1:]
-    if len(longest := max(lines, key=len)) > MOST_COLUMNS:
-        unquoted = re.sub('"[^"]*"', "_", longest).rstrip(f" {delimiter}")
-        check_size(columns=count_words(f"{unquoted} ") if delimiter == " " else unquoted.count(delimiter) + 1)
-    return lines
-
-
-def _parsed(lines: list[str], delimiter: str) -> Grid:
+def _parsed(text: str, delimiter: str) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))  # A map's outline in one cell passes the default.
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows: list[tuple[str, ...]] = []
+    lines = map(bytes.decode, io.BytesIO(text.encode()))  # `StringIO` would take four bytes a character.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    last_lines = [0]  # A cell in quotes may run over several lines.
+
+    def rows() -> Iterator[list[str]]:
+        for row in reader:
+            last_lines.append(reader.line_num)
+            yield row
+
     try:
-        rows.extend(map(tuple, reader))
+        grid = Grid.of_texts(rows(), delimiter=delimiter)
     except csv.Error:
-        row = _first_lines(rows)[-1]
+        row = last_lines[-1] + 1
         raise InputError(f"Row {row}: a cell's opening quote (\") is not closed at the end of the cell.") from None
-    grid = Grid.of_texts(rows, delimiter=delimiter)
-    return grid if len(rows) == len(lines) else replace(grid, numbers=_first_lines(rows)[:-1])
-
-
-def _first_lines(rows: list[tuple[str, ...]]) -> Ints:
-    """The line on which each row starts, and the next one would. A cell in quotes may run over several."""
-    return np.cumsum([1, *(1 + "".join(cells).count("\n") for cells in rows)], dtype=np.int64)
+    return replace(grid, numbers=np.array(last_lines[:-1], np.int64) + 1)
 
 
 def _delimiter(text: str) -> str:

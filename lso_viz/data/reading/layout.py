@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from operator import itemgetter
 from statistics import median
 
 import numpy as np
@@ -47,7 +46,7 @@ def _commonest_width(grid: Grid) -> int:
 
 def split_comments(grid: Grid) -> tuple[Grid, Grid]:
     """The other rows, and the comments. A row like "#12,3,4" is a point with a label, and stays."""
-    if grid.header is not None or "#" not in "".join(map(itemgetter(0), grid.cells)):
+    if grid.header is not None or "#" not in "".join(grid.column(0)):
         return grid, grid[:0]
     marked = np.array([cell.startswith("#") and not is_missing(cell) for cell in grid.column(0)])
     unmarked, spaced = grid[~marked], grid.delimiter == " "
@@ -125,7 +124,7 @@ def rows_of_points(grid: Grid, has_header: bool | None) -> Grid:
 
 def _on_gaps(body: Grid, comments: Grid) -> list[str]:
     """An empty row among the points may be a point whose coordinates are all missing, so a note names it."""
-    if (np.diff(body.numbers) == 1).all() or "\n" in "".join(map("".join, body.cells)):
+    if (np.diff(body.numbers) == 1).all() or "\n" in "".join(body.cells):
         return []
     gaps = np.setdiff1d(np.arange(body.numbers[0], body.numbers[-1]), np.append(body.numbers, comments.numbers))
     return [f"{len(gaps):,} rows are empty."] if len(gaps) > 1 else [f"Row {gap} is empty." for gap in gaps]

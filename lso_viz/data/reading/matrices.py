@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from lso_viz.data.distance_matrix import as_distance_matrix
 from lso_viz.data.questions import Answers, OpenQuestion, read_as
 from lso_viz.data.reading.cells import (
     as_labels,
-    checked_numbers,
     checked_values,
     counts_rows,
+    has_commas,
     has_numeral,
     holds_numbers,
     is_missing,
@@ -25,7 +25,7 @@ from lso_viz.data.reading.cells import (
     numbers,
     quoted,
 )
-from lso_viz.data.reading.grid import Grid, NumberGrid
+from lso_viz.data.reading.grid import Cells, Grid
 from lso_viz.data.reading.headings import is_never_coordinate, named_axes
 from lso_viz.data.reading.layout import commented_header, left_out, split_comments, split_footer
 from lso_viz.data.reading.points import refuse_named_totals
@@ -50,7 +50,7 @@ def holds_distances(grid: Grid, file_name: str) -> bool:
     if named_axes(across) and across != down:
         return False
     is_unnamed = not (down or grid.header) and (across == ["x"] or len(entries) == len(grid))
-    if is_unnamed and len(entries) > 3 and is_list(entries) and (_rough_values(entries[:200].column(0)) >= 0).all():
+    if is_unnamed and len(entries) > 3 and is_list(entries) and (_rough_values(entries[:200].cells_at(0)) >= 0).all():
         prompt = f"These {len(entries):,} numbers could be points on a line, or a list of distances. Which are they?"
         raise OpenQuestion(prompt, "read_as", read_as("points", "distances"))
     if (entries.widths != len(entries)).any():
@@ -58,8 +58,7 @@ def holds_distances(grid: Grid, file_name: str) -> bool:
         is_triangle = len(steps) > 1 and list(range(1, len(steps) + 1)) in (steps, steps[::-1])
         # One point alone, with so many coordinates, is no data for any lesson.
         return is_triangle or (len(entries) == 1 and is_list(entries) and not (down or across))
-    values = entries.cells if isinstance(entries, NumberGrid) else _rough_values(list(chain(*entries.rows)))
-    if (kind := _kind_of_square(values.reshape(len(entries), -1))) == "similarities":
+    if (kind := _kind_of_square(_rough_values(entries.all_cells()).reshape(len(entries), -1))) == "similarities":
         raise OpenQuestion(_SIMILARITIES, "read_as", read_as("similarities", "points"))
     return kind == "distances" or (set(across) == set(down) and not counts_rows(across))
 
@@ -101,7 +100,7 @@ def _checked_table(matrix: Floats, labels: list[str] | None, notes: list[str], a
 
 def _split_labels(grid: Grid) -> tuple[Grid, list[str], list[str]]:
     """The entries, the labels across and the labels down. Either list may be empty."""
-    if isinstance(grid, NumberGrid):
+    if grid.is_array:
         return grid, [], []
     body = grid if grid.header else _rows_of_matrix(grid)
     if not body:
@@ -109,22 +108,18 @@ def _split_labels(grid: Grid) -> tuple[Grid, list[str], list[str]]:
     header, firsts = list(body.header or ()), body.column(0)
     if header in _R_VECTORS:
         is_numbered = len(header) > 1 or ((body.widths == 2).all() and counts_rows(firsts))
-        return _without_labels(body) if is_numbered else body, ["x"], []
+        return body.without_first_column() if is_numbered else body, ["x"], []
     # The last row is a cell short if its diagonal is blank.
     has_extra_column = (body.widths[: -1 if len(body) > 1 else None] == len(body) + 1).all()
     repeats_header = header[1:] == firsts and (len(body) > 2 or is_never_coordinate(header[0]))
     labeled = not holds_numbers(firsts) or repeats_header or (header and has_extra_column)
     has_corner = len(header) > len(body) if labeled else header[:1] == [""]
     across, down = as_labels(header[1:] if has_corner else header), as_labels(firsts) if labeled else []
-    body = _without_labels(body) if labeled else body
+    body = body.without_first_column() if labeled else body
     if len(down) > 1 and across != down and across[1:] == down[:-1] and body.widths[0] == 1:
         # R prints a triangle without its first row and its last column.
         return replace(body, numbers=np.append(0, body.numbers)).with_rows([[], *body.rows]), [], [across[0], *down]
     return _with_diagonal(body), across, down
-
-
-def _without_labels(grid: Grid) -> Grid:
-    return grid.with_rows(cells[1:] for cells in grid.cells)
 
 
 def _rows_of_matrix(grid: Grid) -> Grid:
@@ -194,9 +189,7 @@ def _values(entries: Grid, answers: Answers, labeled: bool) -> Floats:
         row = np.searchsorted(entries.widths.cumsum(), position, "right")
         return f"Row {entries.numbers[row]}, column {position - entries.widths[:row].sum() + (2 if labeled else 1)}"
 
-    if isinstance(entries, NumberGrid):
-        return checked_numbers(entries.cells.reshape(-1, 1), place).ravel()
-    return checked_values([list(chain(*entries.rows))], place, answers.decimal, entries.delimiter).ravel()
+    return checked_values([entries.all_cells()], place, answers.decimal, entries.delimiter).ravel()
 
 
 def _from_rows(entries: Grid, answers: Answers, across: list[str], down: list[str]) -> Floats:
@@ -270,14 +263,15 @@ def _from_list(values: Floats, triangle: str | None) -> tuple[Floats, list[str]]
     return half + half.T, [f"The list was read as the {triangle} triangle, row by row."]
 
 
-def _rough_values(cells: list[str]) -> Floats:
+def _rough_values(cells: Cells) -> Floats:
     """With either decimal mark, which is enough to tell a matrix's shape."""
     values = numbers(cells)
-    return np.where(np.isnan(commas := numbers(cells, ",")), values, commas) if "," in "".join(cells) else values
+    return np.where(np.isnan(commas := numbers(cells, ",")), values, commas) if has_commas(cells) else values
 
 
 def _are_zeros(entries: Grid, position: int) -> bool:
-    return not (np.abs(_rough_values([cells[position] for cells in entries.rows if cells])) > 1e-15).any()
+    filled = entries[entries.widths > 0]
+    return not (np.abs(_rough_values(filled.cells[filled.starts + position % filled.widths])) > 1e-15).any()
 
 
 def _kind_of_square(values: Floats) -> str:

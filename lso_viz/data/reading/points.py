@@ -9,9 +9,9 @@ import numpy as np
 from lso_viz.core.inputs import Floats, InputError, Ints
 from lso_viz.data.maps import beyond_degrees, check_degrees
 from lso_viz.data.questions import Answers
-from lso_viz.data.reading.cells import as_label, as_labels, checked_numbers, checked_values, has_numeral, quoted
+from lso_viz.data.reading.cells import as_label, as_labels, checked_values, has_numeral, quoted
 from lso_viz.data.reading.columns import Column, ColumnChoice, listing
-from lso_viz.data.reading.grid import Grid, NumberGrid
+from lso_viz.data.reading.grid import Grid
 from lso_viz.data.reading.headings import axis_groups, is_never_coordinate, name_and_unit, named_axes
 from lso_viz.data.tables import PointTable
 
@@ -29,10 +29,7 @@ def points_in(body: Grid, columns: list[Column], choice: ColumnChoice, answers: 
 
     if len(body) > 1:
         refuse_named_totals(body.numbers[-1], body.row(-1))
-    if isinstance(body, NumberGrid):
-        coords = checked_numbers(body.cells.take([each.position for each in axes], axis=1), place)
-    else:
-        coords = checked_values([each.cells for each in axes], place, answers.decimal, body.delimiter)
+    coords = checked_values([each.stored for each in axes], place, answers.decimal, body.delimiter)
     labels = as_labels(choice.labels.cells) if choice.labels else None
     notes = [*body.notes, *_on_empty(columns), *_check_sums(body.numbers, coords, labels), *_on_axes(columns, axes)]
     headings = [each.heading for each in axes]

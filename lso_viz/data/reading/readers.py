@@ -14,7 +14,7 @@ from lso_viz.data.reading import json_tables
 from lso_viz.data.reading.cells import is_numeral, is_word, printable
 from lso_viz.data.reading.columns import Column, ColumnChoice, choose_columns, columns_of
 from lso_viz.data.reading.formats import as_text, grid_of, is_binary
-from lso_viz.data.reading.grid import Grid, NumberGrid
+from lso_viz.data.reading.grid import Grid
 from lso_viz.data.reading.headings import named_axes, plain
 from lso_viz.data.reading.layout import rows_of_points
 from lso_viz.data.reading.matrices import (
@@ -95,7 +95,7 @@ def frame_table(frame: Any, takes: Sequence[type[Table]]) -> Table:
 
 
 def _table_in(grid: Grid, takes: Sequence[type[Table]], answers: Answers, file_name: str, reading: Reading) -> Table:
-    if isinstance(grid, NumberGrid):
+    if grid.is_array:
         answers = replace(answers, header=None, decimal=None)
     may_be_matrix = DistanceTable in takes and not answers.read_as
     is_matrix = may_be_matrix and (PointTable not in takes or answers.triangle or holds_distances(grid, file_name))
