@@ -47,6 +47,10 @@ def question_of(content, takes):
                 "INTPTLAT,INTPTLONG",
                 "Latitude (°N),Longitude (°E)",
                 "latitud,longitud",
+                "latitudine,longitudine",
+                "lat_deg_N,lon_deg_E",
+                "Breitengrad,Längengrad",
+                "纬度,经度",
             )
         ),
         f"WKT,riders\n{WKT}",
@@ -87,6 +91,9 @@ def test_geojson_in_map_units_is_read_as_plain_numbers():
     [
         ("OBJECTID,NAME,POINT_X,POINT_Y,AREA\n4,a,10,20,1\n9,b,35,41,2\n7,c,52,7,4", "'POINT_X' and 'POINT_Y'"),
         ("fid,northing,easting\n4,20,10\n9,41,35\n7,7,52", "'easting' and 'northing'"),
+        ("UTM_N,UTM_E,depth\n20,10,1\n41,35,1\n7,52,1", "'UTM_E' and 'UTM_N'"),
+        ("zip_code,a,b\n10115,10,20\n10117,35,41\n10119,52,7", "'a' and 'b'"),
+        ("| a | b |\n|:--|---:|\n| 10 | 20 |\n| 35 | 41 |\n| 52 | 7 |", "'a' and 'b'"),
         ("gid,width,height\n4,10,20\n9,35,41\n7,52,7", "'width' and 'height'"),
         ("posY,posX,mass\n20,10,1\n41,35,1\n7,52,1", "'posX' and 'posY'"),
         ("1,10,20\n2,35,41\n3,52,7", "'2' and '3'"),
@@ -119,6 +126,9 @@ def test_a_numeric_class_gives_the_classes_and_row_numbers_give_the_labels():
         (npy([1, 2, 3, 7, 8, 9]), [DistanceTable], "triangle"),
         ("1,0.2,0.7\n0.2,1,0.4\n0.7,0.4,1", EITHER, "read_as"),
         (",a,b\na,1,0.2\nb,0.2,1", EITHER, "read_as"),
+        ("100,20,70\n20,100,40\n70,40,100", EITHER, "read_as"),
+        ("1\n0.2,1\n0.7,0.4,1", EITHER, "read_as"),
+        ("1,0.2,0.7\n1,0.4\n1", [DistanceTable], "read_as"),
         (npy([[1, 0.2], [0.2, 1]]), [DistanceTable], "read_as"),
         ("The Matrix, 1999, 8.7\nBlade Runner, 1982, 8.1", [PointTable, TextTable], "read_as"),
     ],
@@ -189,6 +199,45 @@ def test_one_minus_a_correlation_matrix_is_distances_and_the_matrix_itself_is_si
     assert parse_distances(savetxt(correlations), read_as="similarities").matrix == pytest.approx(expected, abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("content", "condensed"),
+    [
+        ("1\n0.25,1\n-0.5,0.5,1", [0.75, 1.5, 0.5]),
+        ("100 25 75\n100 50\n100", [75, 25, 50]),
+        (",a,b\na,100,25\nb,25,100", [75]),
+    ],
+)
+def test_similarities_may_be_a_triangle_or_in_percent(content, condensed):
+    assert squareform(parse_distances(content, read_as="similarities").matrix).tolist() == condensed
+
+
+@pytest.mark.parametrize(("content", "condensed"), [("1\n2,1", [1, 2, 1]), ("1\n1,1", [1, 1, 1])])
+def test_a_triangle_with_ones_along_its_edge_and_nothing_smaller_is_distances(content, condensed):
+    assert squareform(parse_distances(content).matrix).tolist() == condensed
+
+
+@pytest.mark.parametrize("takes", [[PointTable], [DistanceTable], EITHER])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "from,to,dist\na,b,3\na,c,4\nb,c,5",
+        ",InputID,TargetID,Distance (km)\n0,1,2,3.5\n1,1,3,4\n2,2,3,5",
+        '[{"i": 0, "j": 1, "distance": 3}, {"i": 1, "j": 2, "distance": 5}]',
+    ],
+)
+def test_a_list_of_pairs_is_refused_as_one_unless_its_columns_are_chosen(content, takes):
+    with pytest.raises(InputError, match="one pair a row"):
+        parse_table(as_bytes(content), takes, Answers())
+    assert parse_points(content, [2]).coords.shape[1] == 1
+
+
+def test_points_may_have_a_column_of_distances():
+    assert parse_points("a,b,dist\n1,2,3\n2,1,4", read_as="points").coords.tolist() == [[1, 2, 3], [2, 1, 4]]
+    assert parse_points("name,a,b,dist\np,1,2,3\nq,2,1,4").coords.tolist() == [[1, 2, 3], [2, 1, 4]]
+    assert parse_points("x,y,dist\n1,2,3\n2,1,4").coords.tolist() == [[1, 2], [2, 1]]
+    assert parse_points("name,speed,dist\na,4,2\nb,7,4").coords.tolist() == [[4, 2], [7, 4]]
+
+
 TSPLIB = "NAME: three\nTYPE: TSP\nDIMENSION : 3\nEDGE_WEIGHT_TYPE: {}\nNODE_COORD_SECTION\n{}\nEOF\n"
 
 
@@ -218,6 +267,9 @@ def test_meshes_tours_and_word_vectors_give_their_points(content, coords, labels
         ("# vtk DataFile Version 2.0\n", "a VTK"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5", "Matrix Market"),
         ('<?xml version="1.0"?>\n<gpx><wpt lat="1" lon="2"/></gpx>', "GPX"),
+        ("REMARK\nATOM      1  N   MET A   1      27.340  24.430   2.614  1.00  9.67           N", "a PDB molecule"),
+        ("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2", "an Esri grid"),
+        ("+1 1:0.5 3:0.25\n-1 2:1e-3 3:1\n", "LIBSVM"),
         (b"\x89HDF\r\n", "HDF5"),
         ("OFF\n3 0 0\n0 0 0", "announces 3 points, but has 1"),
         ("OFF\n1 0 0\n0 oops 0", "Row 3, column 'y'"),

@@ -18,6 +18,7 @@ from lso_viz.data.reading.headings import is_known, named_axes, plain
 DELIMITERS = "\t;|,"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 400
 _COMMENT = re.compile(r"(?m)^#.*")
+_MARKDOWN_RULE = re.compile(r"(?m)^(?=.*---)(?=.*\|)[-|: ]+$")
 _SPACED_DECIMAL_COMMAS = re.compile(r"[^,]*\d,\d+( +[^,\s]+)* +[-+]?\d+,\d+( +[-+]?\d+,\d+| +[^,\s]+)*\s*")
 
 
@@ -25,6 +26,8 @@ def delimited_grid(text: str) -> Grid:
     delimiter = _delimiter(text)
     if delimiter == " ":
         text = re.sub(r" (?<=\d ) *# .*", "", text.replace("\t", " ").replace("\u00a0", " "))
+    elif delimiter == "|":
+        text = _MARKDOWN_RULE.sub("", text)
     check_size(cells=count_words(text) if delimiter == " " else text.count(delimiter))
     # A lone quote in a comment would swallow the lines that follow, and `csv` allows no padding after a quote.
     if '"' in text:

@@ -17,16 +17,23 @@ KINDS = ("category", "cluster", "species", "target", "type", "kind", "digit")
 _DOWNLOADED_PLACES = {"x (km)", "y (km)", "longitude", "latitude"}
 
 _WITH_UNIT = re.compile(r"(.+?) ?[(\[]([^()\[\]]{1,12})[)\]]")
-_ID = re.compile(r"(.*[_ .-])?(object|geo|row|node|uu|[fgou])?id(_\d+)?|id[_ .-].*|unnamed: \d+")
+_ID = re.compile(
+    r"(.*[_ .-])?(object|geo|row|node|uu|[fgou])?id(_\d+)?|id[_ .-].*|unnamed: \d+|fips|(zip|post(al)?)[_ ]?code|zip"
+)
 _KIND = "|".join(CLASSES + KINDS)
 _CLASS = re.compile(
     rf"(.*[_ .-])?({_KIND})([_ .-]?(label|id|no|num|number|code|name|index))?|(true|pred\w*)[_ .-]label"
 )
 # The words for each axis. Columns belong together if their headings differ in this word alone.
-_GLOBE_WORDS = [re.compile("longitude?|long|lon|lng"), re.compile("latitude?|lat")]
+_GLOBE_WORDS = [
+    re.compile("longitud(?:ine|e)?|long|lon|lng|längengrad|долгота|[经經経]度"),
+    re.compile("latitud(?:ine|e)?|lat|breitengrad|широта|[纬緯]度"),
+]
+# As in lat_n and lon_e.
+_COMPASS = re.compile(r"[_ .-]([nsew]|north|south|east|west)$")
 _SPACE_WORDS = [
     re.compile(rf"(?<![a-z])({axis})(?=coord|pos|[^a-z]|$)|(?<=coord)({axis})$|(?<=pos)({axis})$")
-    for axis in ("x|easting", "y|northing", "z")
+    for axis in ("x|easting|utm[_ ]?e", "y|northing|utm[_ ]?n", "z")
 ]
 
 
@@ -74,6 +81,7 @@ def axis_groups(headings: Sequence[str], on_globe: bool) -> list[list[int]]:
     groups: dict[str, dict[int, int]] = defaultdict(dict)
     for position, heading in enumerate(headings):
         name = plain(re.sub(r"(?<=[a-z])(?=[XYZ]$)", "_", heading)).rstrip(".")
+        name = _COMPASS.sub("", name) if on_globe else name
         for axis, words in enumerate(_GLOBE_WORDS if on_globe else _SPACE_WORDS):
             for word in words.finditer(name):
                 groups[f"{name[: word.start()]}*{name[word.end() :]}"].setdefault(axis, position)

@@ -22,6 +22,7 @@ from lso_viz.data.reading.matrices import (
     distances_in,
     holds_distances,
     is_list,
+    lists_pairs,
     triangle_named,
 )
 from lso_viz.data.reading.points import points_in
@@ -97,6 +98,9 @@ def frame_table(frame: Any, takes: Sequence[type[Table]]) -> Table:
 def _table_in(grid: Grid, takes: Sequence[type[Table]], answers: Answers, file_name: str, reading: Reading) -> Table:
     if grid.is_array:
         answers = replace(answers, header=None, decimal=None)
+    if answers.read_as != "points" and lists_pairs(grid):
+        cause = "The table seems to list one pair a row, with its distance. If so, pivot it into a square matrix."
+        raise OpenQuestion(cause, "read_as", read_as("points")) if PointTable in takes else InputError(cause)
     may_be_matrix = DistanceTable in takes and not answers.read_as
     is_matrix = may_be_matrix and (PointTable not in takes or answers.triangle or holds_distances(grid, file_name))
     reading.kind = answers.read_as or ("distances" if is_matrix else "points")
