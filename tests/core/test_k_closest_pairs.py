@@ -364,3 +364,9 @@ def test_bad_input_is_named(arguments, message):
 def test_a_climb_refuses_a_bad_delta_or_seed(delta, seed, cause):
     with pytest.raises(InputError, match=cause):
         Climb(Cosine(np.eye(2)), 1, delta, 3, 5, seed)
+
+
+@pytest.mark.parametrize("tiny", [5e-324, 1e-320, 1e-200])
+def test_the_shortest_vectors_keep_their_direction(tiny):
+    found = k_closest_pairs([[tiny, tiny], [1, 1], [1, 0]], 2, "cosine")
+    assert found.distances == pytest.approx([0, 1 - 0.5**0.5], abs=1e-15)

@@ -125,3 +125,12 @@ def test_distortion_is_right_for_far_close_and_identical_points(ratios_of, count
     with np.errstate(invalid="ignore"):
         expected = np.linalg.norm(gaps @ projection.matrix.T, axis=1) / np.linalg.norm(gaps, axis=1)
     np.testing.assert_allclose(ratios_of(points, projection), expected)
+
+
+@pytest.mark.parametrize("queries", [1, 100])
+@pytest.mark.parametrize("others", [0, 1, 2])
+def test_copies_may_be_nearly_all_of_the_points(queries, others):
+    points = [[1, 1], [2, 2]][:others] + [[0, 0]] * 10
+    distances, rows = nearest_neighbors(points, [[0, 0]] * queries, k=6)
+    assert not distances.any()
+    assert rows.tolist() == [list(range(others, others + 6))] * queries

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lso_viz.core.distances import careful_lengths
+from lso_viz.core.distances import SHORT, careful_lengths
 from lso_viz.core.hashing import families
 from lso_viz.core.hashing.families import Hyperplanes, Keys, MinHashes, Reals, Slabs
 from lso_viz.core.inputs import Flags, Floats, InputError, Ints, as_points
@@ -111,6 +111,9 @@ class Cosine(Vectors):
         self.norms = np.concatenate([careful_lengths(block.astype(np.float64)) for block in blocks])
         if not self.norms.all():
             raise InputError(f"data: row {self.norms.argmin()} is all zeros. It has no direction, and so no angle.")
+        if (is_short := self.norms < SHORT).any():  # Such a length has too few digits to divide by.
+            self.data = np.ldexp(self.data, 600 * is_short[:, None])
+            self.norms[is_short] = careful_lengths(self.data[is_short])
 
     def points(self, rows: slice | Ints) -> Floats:
         return np.asarray(self.data[rows] / self.norms[rows, None])

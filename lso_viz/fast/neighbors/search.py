@@ -27,17 +27,17 @@ def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tupl
     distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.int64)
     pending, kept, listed = np.arange(len(queries)), np.arange(len(points)), k + 1
     while len(pending):
-        listed, unsure = min(listed, len(kept)), []
-        tree = KDTree(points[kept]) if dimension <= 8 and len(pending) >= 100 else None
+        listed, unsure, source = min(listed, len(kept)), [], points if len(kept) == len(points) else points[kept]
+        tree = KDTree(source) if dimension <= 8 and len(pending) >= 100 else None
         work = len(pending) * max(listed * dimension, 0 if tree else len(kept) // 2)
         for block in np.array_split(pending, min(work // BLOCK + 1, len(pending))):
-            found, is_sure = _propose(tree or (points[kept] if listed > k + 1 else points), queries[block], k, listed)
+            found, is_sure = _propose(tree or source, queries[block], k, listed)
             found = kept[found]
             exact = careful_lengths(queries[block, None] - points[found])
             best = np.lexsort((found, exact))[:, :k]
             distances[block], rows[block] = (np.take_along_axis(each, best, axis=1) for each in (exact, found))
             unsure.append(block[~is_sure & (listed < len(kept))])
-        if len(pending := np.concatenate(unsure)) and listed == k + 1:
+        if len(pending := np.concatenate(unsure)) and source is points:
             # Long ties mostly come from repeated points, of which no answer needs more than k copies.
             order = np.lexsort(points.T)
             kept = np.delete(kept, order[k:][(points[order[k:]] == points[order[:-k]]).all(axis=1)])
