@@ -46,9 +46,15 @@ def split_cells(
 
 def _crowded(cells: Level, coordinates: Integers, order: Ints) -> Ints:
     """The cells that hold two distinct points. The others are leaves."""
-    cell, places = unroll(cells.start, cells.stop - cells.start - 1)
-    differ = coordinates.take(order[places], axis=0) != coordinates.take(order[places + 1], axis=0)
-    return np.flatnonzero(np.bincount(cell[np.flatnonzero(differ) // coordinates.shape[1]]))
+
+    def differ(first: Ints, second: Ints) -> Flags:
+        return np.asarray((coordinates.take(order[first], axis=0) != coordinates.take(order[second], axis=0)).any(1))
+
+    # Nearly always the first and the last point tell. Only if they coincide are the others compared.
+    is_crowded = differ(cells.start, cells.stop - 1)
+    cell, places = unroll(cells.start, np.where(is_crowded, 0, cells.stop - cells.start - 1))
+    is_crowded[cell[differ(places, places + 1)]] = True
+    return np.flatnonzero(is_crowded)
 
 
 class Quadtree:
