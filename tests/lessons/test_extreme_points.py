@@ -56,9 +56,22 @@ def test_the_python_runs_at_the_limit(name, capsys):
     assert capsys.readouterr().out
 
 
-def test_a_new_point_too_close_to_measure_is_refused():
+@pytest.mark.parametrize("name", REFUSE_TINY_GAPS)
+def test_gaps_whose_squares_lose_digits_are_measured(name):
+    walkthrough = lso_viz.lesson(name, TINY_GAPS["1e-160 apart"])
+    assert_playable(walkthrough)
+    assert walkthrough.check.passed, walkthrough.check
+
+
+@pytest.mark.parametrize("gap", [1e-160, 1e-200])
+def test_the_closest_pair_and_a_new_point_may_be_that_close(gap):
+    assert lso_viz.lesson("closest-pair", np.vstack([STEPS * gap, ORDINARY])).check.passed
+    assert lso_viz.lesson("closest-pair", [[0, 0], [1, 1], [2, 0]], new=(gap, 0)).check.passed
+
+
+def test_a_closest_pair_that_no_scale_can_measure_is_refused():
     with pytest.raises(lso_viz.InputError, match="too close to measure"):
-        lso_viz.lesson("closest-pair", [[0, 0], [1, 1], [2, 0]], new=(1e-160, 0))
+        lso_viz.lesson("closest-pair", [[0, 0], [1e-200, 0], [1e150, 1]])
 
 
 def test_a_query_may_lie_at_the_limit_of_both_axes():

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from lso_viz.core.cells import Cube
-from lso_viz.core.inputs import Floats, Ints, lengths
+from lso_viz.core.distances import careful_lengths
+from lso_viz.core.inputs import Floats, Ints
 from lso_viz.core.orderings import OrderingFamily
 from lso_viz.figures.palette import BOUND, CHANGE, FAINT, FIRST, SECOND, wash
 from lso_viz.figures.panel import STAGE_HEIGHT, Layer
@@ -47,7 +48,7 @@ class PairView:
         self.run, self.family, self.pair = run, family, [p, q]
         self.witness = witness = family.explain(p, q)
         self.cell = family.shifted.cell(witness.ordering.shift, p, witness.side_bits)
-        self.distance = float(lengths(run.points[p] - run.points[q]))
+        self.distance = float(careful_lengths(run.points[[p]] - run.points[q])[0])
         self.fine_side = self.cell.side / family.grid
         self.diagonal = self.fine_side * math.sqrt(2)
         self.order = family.order(family.number(witness.ordering))

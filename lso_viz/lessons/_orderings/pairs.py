@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lso_viz.core.cells import Cube
-from lso_viz.core.distances import nearest_others
+from lso_viz.core.distances import nearest_others, unit_exponent
 from lso_viz.core.inputs import Floats, InputError, Ints, lengths
 from lso_viz.core.shifts import ShiftedQuadtrees
 from lso_viz.story.lesson import Run
 from lso_viz.story.words import listed
 
-SHORTEST_MEASURED = 1e-155  # The square of a shorter distance keeps too few digits.
+TOO_CLOSE = "Two different points are too close to measure their distance. Round the coordinates."
+SHORTEST_MEASURED = 1e-162  # The square of a shorter distance is 0.
 
 
 class NearPairs(NamedTuple):
@@ -24,14 +25,20 @@ class NearPairs(NamedTuple):
     distances: Floats
 
 
+def magnification(points: Floats) -> float:
+    """A power of two to measure the points at, so that the squares of short distances keep their digits."""
+    return 2.0 ** min(max(490 - unit_exponent(points), 0), 600)
+
+
 def near_pairs(points: Floats) -> NearPairs:
     """By brute force, which shares no code with what it is used to check. Empty if all points coincide."""
     rows = np.sort(np.unique(points[:, 0] + 1j * points[:, 1], return_index=True)[1])
     if len(rows) == 1:
         return NearPairs(rows[:0], rows[:0], np.empty(0))
-    others, distances = nearest_others(points[rows])
-    if distances.min() < SHORTEST_MEASURED:
-        raise InputError("Two different points are too close to measure their distance. Round the coordinates.")
+    scale = magnification(points)
+    others, distances = nearest_others(points[rows] * scale)
+    if (distances := distances / scale).min() < SHORTEST_MEASURED:
+        raise InputError(TOO_CLOSE)
     return NearPairs(rows, rows[others], distances)
 
 

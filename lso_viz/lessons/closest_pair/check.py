@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from lso_viz.core.applications.pairs import Pair
-from lso_viz.core.inputs import Flags, Floats, Ints, lengths
+from lso_viz.core.distances import careful_lengths
+from lso_viz.core.inputs import Flags, Floats, Ints
 from lso_viz.core.orderings import proven_eps
 from lso_viz.lessons._applications.batches import batches
 from lso_viz.lessons._applications.ratios import LEEWAY, ratio, times
@@ -63,7 +64,7 @@ def _update_faults(record: Record) -> list[str]:
 def _is_honest(answer: Pair, points: Floats, red: Flags | None, orders: Ints) -> bool:
     """Whether an answer is a proper pair, with its true distance, that no consecutive pair of some orders beats."""
     left, right = orders[:, :-1], orders[:, 1:]
-    gaps = lengths(points[left] - points[right])[... if red is None else red[left] != red[right]]
+    gaps = careful_lengths(points[left] - points[right])[... if red is None else red[left] != red[right]]
     is_pair = answer.i != answer.j if red is None else red[answer.i] != red[answer.j]
     is_measured = math.isclose(answer.distance, math.dist(points[answer.i], points[answer.j]))
     return bool(is_pair and is_measured and answer.distance <= gaps.min() * LEEWAY)

@@ -7,11 +7,11 @@ import numpy as np
 from lso_viz.core.applications.dynamic import ShortestAdjacency
 from lso_viz.core.applications.pairs import Pair, Scan, scan_orderings
 from lso_viz.core.distances import distances, nearest_others
-from lso_viz.core.inputs import Flags, Floats
+from lso_viz.core.inputs import Flags, Floats, InputError
 from lso_viz.core.orderings import OrderingFamily
 from lso_viz.lessons._applications.extra_point import Guest, add_guest, open_spot
 from lso_viz.lessons._applications.updates import State
-from lso_viz.lessons._orderings.pairs import SHORTEST_MEASURED, near_pairs, with_roles
+from lso_viz.lessons._orderings.pairs import TOO_CLOSE, magnification, with_roles
 from lso_viz.lessons.closest_pair.colors import red_points
 from lso_viz.story.lesson import Run
 
@@ -47,10 +47,11 @@ def record_run(
 ) -> Record:
     red, color_note = red_points(run, colors)
     truth, shifts = brute_force(run.points, red), 1 if no_shifts else None
+    # Even magnified, such a distance has a square with too few digits.
+    if truth.distance * magnification(run.points) < 1e-155 and (run.points[truth.i] != run.points[truth.j]).any():
+        raise InputError(TOO_CLOSE)
     guest = add_guest(with_roles(run, (truth.i, truth.j)), new, open_spot(run), "new")
     run = guest.without
-    if min(truth.distance, distances(guest.spot[None], run.points).min()) < SHORTEST_MEASURED:
-        near_pairs(guest.run.points)  # This refuses the points, unless all that are so close coincide.
     family = OrderingFamily(run.points, grid=grid, bounds=run.root, shifts=shifts)
     kept_family = OrderingFamily(guest.run.points, grid=UPDATE_GRID, bounds=run.root, shifts=shifts)
     red_ids = None if red is None else set(np.flatnonzero(red).tolist())
@@ -63,10 +64,11 @@ def record_run(
 
 def brute_force(points: Floats, red: Flags | None) -> Pair:
     """The closest pair; with colors, the closest blue and red point, in that order."""
+    scale = magnification(points)
     if red is None:
-        partners, gaps = nearest_others(points)
-        return Pair(int(gaps.argmin()), int(partners[gaps.argmin()]), float(gaps.min()))
+        partners, gaps = nearest_others(points * scale)
+        return Pair(int(gaps.argmin()), int(partners[gaps.argmin()]), float(gaps.min() / scale))
     blues, reds = np.flatnonzero(~red), np.flatnonzero(red)
-    table = distances(points[blues], points[reds])
+    table = distances(points[blues] * scale, points[reds] * scale)
     row, column = np.unravel_index(table.argmin(), table.shape)
-    return Pair(int(blues[row]), int(reds[column]), float(table[row, column]))
+    return Pair(int(blues[row]), int(reds[column]), float(table[row, column] / scale))
