@@ -37,7 +37,7 @@ def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tupl
             best = np.lexsort((found, exact))[:, :k]
             distances[block], rows[block] = (np.take_along_axis(each, best, axis=1) for each in (exact, found))
             unsure.append(block[~is_sure & (listed < len(kept))])
-        if len(pending := np.concatenate(unsure)) and source is points:
+        if len(pending := np.concatenate(unsure)) and source is points and (tree or listed > 4 * k + 4):
             # Long ties mostly come from repeated points, of which no answer needs more than k copies.
             order = np.lexsort(points.T)
             kept = np.delete(kept, order[k:][(points[order[k:]] == points[order[:-k]]).all(axis=1)])
@@ -51,9 +51,10 @@ def _propose(source: KDTree | Floats, queries: Floats, k: int, listed: int) -> t
         near, rows = map(np.asarray, source.query(queries, list(range(1, listed + 1))))
         return rows, near[:, -1] > near[:, k - 1] * (1 + 1e-12) + 1e-150
     points, queries = source - source[0], queries - source[0]
-    squares = np.einsum("ij,ij->i", points, points)
-    scores = (-2 * queries) @ points.T + squares  # the squared distance, less the query's own square
+    squares, rounding = np.einsum("ij,ij->i", points, points), 2e-15 * (points.shape[1] + 4)
+    # The squared distance, less the query's own square, and less the most that rounding can have added for the point.
+    scores = (-2 * queries) @ points.T + squares * (1 - rounding)
     rows = np.argpartition(scores, listed - 1)[:, :listed]
-    near = np.sort(np.take_along_axis(scores, rows, axis=1))
-    error = 2e-15 * (points.shape[1] + 4) * (squares.max() + lengths(queries) ** 2) + 1e-300
-    return rows, near[:, -1] > near[:, k - 1] + error
+    least = np.take_along_axis(scores, rows, axis=1)
+    most = np.sort(least + 2 * rounding * (squares[rows] + lengths(queries)[:, None] ** 2)) + 1e-300
+    return rows, least.max(axis=1) > most[:, k - 1]
