@@ -14,7 +14,6 @@ from .core.neighbors.projections import pca as pca
 from .core.neighbors.projections import random_projection as random_projection
 from .core.neighbors.projections import ratio_band as ratio_band
 from .core.quadtree import Quadtree as Quadtree
-from .core.shifts import ShiftedQuadtrees as ShiftedQuadtrees
 from .core.transport.matching import Matching as Matching
 from .core.walecki import path_joining as path_joining
 from .core.walecki import walecki_paths as walecki_paths
@@ -49,5 +48,6 @@ from .fast.transport.matching import greedy_matching as greedy_matching
 from .fast.transport.trees import TreeEmbedding as TreeEmbedding
 from .fast.transport.trees import flowtree as flowtree
 from .fast.transport.trees import flowtree_matching as flowtree_matching
+from .fast.traversal import ShiftedQuadtrees as ShiftedQuadtrees
 from .fast.traversal import dfs_order as dfs_order
 from .scenes.catalog import LESSONS as LESSONS

@@ -31,12 +31,27 @@ def subcell_numbers(coordinates: Integers, side_bits: ArrayLike, stride: int) ->
     return np.asarray(sum(part.astype(kind) << (axis * stride) for axis, part in enumerate(parts)))
 
 
+def machine_word(coordinates: Integers, low: int) -> Ints:
+    """62 bits of each coordinate, from bit `low` up. Python's integers are slow, so many levels read one such word."""
+    return np.asarray(coordinates >> low & (1 << 62) - 1, dtype=np.int64)
+
+
+def _subcells_by_level(coordinates: Integers, side_bits: Ints, stride: int) -> Integers:
+    if coordinates.dtype != object:
+        return subcell_numbers(coordinates, side_bits, stride)
+    parts, few = [], 62 // stride - 1
+    for levels in np.split(side_bits, range(few, side_bits.shape[-1], few), axis=-1):
+        low = max(int(levels.min()) - stride, 0)
+        parts.append(subcell_numbers(machine_word(coordinates, low), levels - low, stride))
+    return np.concatenate(parts, axis=-1)
+
+
 def keys(coordinates: Integers, side_bits: Ints, stride: int, position: Position) -> Keys:
     """The keys of `(..., n, d)` coordinates, in a tree whose levels have cells of side `2^side_bits`."""
     blocks = []
     for first in range(0, coordinates.shape[-2], BLOCK_ROWS):
         block = coordinates[..., first : first + BLOCK_ROWS, None, :]
-        subcells = subcell_numbers(block, side_bits, stride)  # one per point and level
+        subcells = _subcells_by_level(block, side_bits, stride)  # one per point and level
         letters = position(subcells)
         blocks.append(_as_bytes(letters, stride * coordinates.shape[-1]))
     return np.concatenate(blocks, axis=-1)

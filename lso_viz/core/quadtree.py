@@ -1,6 +1,8 @@
 """The point-region quadtree in any dimension, its compressed form, and its depth-first order."""
 
 import copy
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from lso_viz.core.cells import Bounds, Cube, Integers, integer_coordinates, root_cell
 from lso_viz.core.inputs import Flags, Floats, InputError, Ints, as_points
-from lso_viz.core.keys import Position, depth_first, subcell_numbers
+from lso_viz.core.keys import Position, depth_first, machine_word, subcell_numbers
 from lso_viz.core.runs import unroll
 
 
@@ -27,12 +29,13 @@ def split_cells(
     order = np.arange(len(coordinates), dtype=np.int64)
     root = Level(*np.array([[-1], [0], [len(order)]], dtype=np.int64))
     cells, levels, side_bits = root, [root], top
+    children_taken = _halving(coordinates)
     while len(crowded := _crowded(cells, coordinates, order)):
         cell, places = unroll(cells.start[crowded], (cells.stop - cells.start)[crowded])
         rows = order[places]
         # A point's subcell is the child that it takes in each of `stride` halvings.
         halvings = side_bits - np.arange(stride)[:, None]
-        subcell = position(subcell_numbers(coordinates.take(rows, axis=0), halvings, 1))
+        subcell = position(children_taken(rows, halvings))
         by_subcell = np.lexsort((*subcell[::-1], cell))
         order[places], subcell = rows[by_subcell], subcell.take(by_subcell, axis=1)
         # Each run of points with one cell and one subcell becomes a child.
@@ -42,6 +45,17 @@ def split_cells(
         levels.append(cells)
         side_bits -= stride
     return order, levels
+
+
+def _halving(coordinates: Integers) -> Callable[[Ints, Ints], Integers]:
+    """Gives the numbers of the children that some rows take, where cells of side `2^side_bits` are halved."""
+    word = lru_cache(1)(partial(machine_word, coordinates))
+
+    def children_taken(rows: Ints, side_bits: Ints) -> Integers:
+        low = max(int(side_bits.min()) - 1, 0) // 32 * 32
+        return subcell_numbers(word(low).take(rows, axis=0), side_bits - low, 1)
+
+    return children_taken
 
 
 def _crowded(cells: Level, coordinates: Integers, order: Ints) -> Ints:

@@ -7,7 +7,7 @@ start of a point's key, and only the points that this does not tell apart need t
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lso_viz.core import keys, quadtree
+from lso_viz.core import keys, quadtree, shifts
 from lso_viz.core.cells import Bounds, Integers, integer_coordinates, root_cell
 from lso_viz.core.inputs import Ints, as_points
 
@@ -50,3 +50,10 @@ def dfs_order(points: ArrayLike, bounds: Bounds = None, child_order: ArrayLike |
 
 
 dfs_order.__doc__ = quadtree.dfs_order.__doc__
+
+
+class ShiftedQuadtrees(shifts.ShiftedQuadtrees):
+    __doc__ = shifts.ShiftedQuadtrees.__doc__
+
+    def order(self, shift: int) -> Ints:
+        return depth_first(self.coordinates(shift), self.bits + 1, 1, np.asarray)

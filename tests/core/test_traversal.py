@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from lso_viz import OrderingFamily, dfs_order
-from lso_viz.core import orderings, quadtree
+from lso_viz import OrderingFamily, ShiftedQuadtrees, dfs_order
+from lso_viz.core import orderings, quadtree, shifts
 from lso_viz.fast.traversal import FEWEST_POINTS
 
 COUNT = 3 * FEWEST_POINTS
@@ -37,3 +37,9 @@ def test_the_orderings_of_a_coarse_grid_are_those_of_the_keys(kind, dimension, g
     points = points_of(kind, dimension)
     by_keys = np.vstack(list(orderings.OrderingFamily(points, grid=grid).all_orders()))
     assert np.array_equal(np.vstack(list(OrderingFamily(points, grid=grid).all_orders())), by_keys)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_shifted_orders_are_those_of_the_keys(kind):
+    points = points_of(kind, 2)
+    assert np.array_equal(ShiftedQuadtrees(points).candidates(), shifts.ShiftedQuadtrees(points).candidates())

@@ -12,7 +12,7 @@ from lso_viz.core.applications.pairs import Pair, pair_lengths
 from lso_viz.core.applications.sorted_orderings import NOBODY, SortedOrderings, Update, as_entries, ids_of
 from lso_viz.core.cells import Bounds
 from lso_viz.core.inputs import Floats
-from lso_viz.core.keys import Keys
+from lso_viz.core.keys import Keys, machine_word
 from lso_viz.core.orderings import OrderingFamily
 from lso_viz.fast.neighbors.search import nearest_neighbors
 
@@ -34,7 +34,7 @@ class ZOrders(SortedOrderings):
         """The bits of a point's coordinates, interleaved. Long coordinates are taken in pieces of a machine word."""
         trees = self.family.shifted
         shifted = trees.place(points)[..., :MOST_ORDERED_AXES]
-        pieces = np.stack([shifted >> low & (1 << 62) - 1 for low in range(0, trees.bits + 1, 62)][::-1], axis=-1)
+        pieces = np.stack([machine_word(shifted, low) for low in range(0, trees.bits + 1, 62)][::-1], axis=-1)
         bits = np.unpackbits(pieces.astype(">u8", order="C").view(np.uint8), axis=-1)
         words = np.packbits(bits.swapaxes(-1, -2).reshape(trees.count, len(points), -1), axis=-1)
         return words.view(f"S{words.shape[-1]}")[..., 0]

@@ -13,11 +13,11 @@ from lso_viz.core.eps_quadtree import grid_bits
 from lso_viz.core.inputs import Floats, InputError, Ints, as_integer, as_points, as_positive
 from lso_viz.core.orderings import proven_eps
 from lso_viz.core.runs import distinct_pairs
-from lso_viz.core.shifts import ShiftedQuadtrees
 from lso_viz.fast.applications.closest import closest_of
 from lso_viz.fast.neighbors.spanning_tree import minimum_spanning_tree
 from lso_viz.fast.orderings import MOST_PAIRS, OrderingFamily
 from lso_viz.fast.runs import unroll_in_batches
+from lso_viz.fast.traversal import ShiftedQuadtrees
 
 MOST_CHILDREN = 256  # grid 16 in the plane
 
