@@ -127,6 +127,18 @@ def test_a_flat_array_is_asked_about_until_its_order_is_known(any_reader):
     assert lso_viz.read_distances(download(reader, "distances.csv")).matrix[3].tolist() == [7, 8, 9, 0]
 
 
+def test_pairs_and_a_triangle_of_correlations_are_asked_about(any_reader):
+    reader = any_reader
+    reader.open("single-linkage")
+    paste(reader, "from,to,dist\na,b,3\na,c,4\nb,c,5")
+    alert(reader, "one pair a row")
+    paste(reader, "1\n0.25,1\n0.75,0.5,1")
+    press(reader, "Similarities, at distance 1 − s")
+    alert(reader, "distances among 3 items")
+    reader.settle()
+    assert lso_viz.read_distances(download(reader, "distances.csv")).matrix[2].tolist() == [0.25, 0.5, 0]
+
+
 def test_any_two_columns_become_places_whose_table_and_query_are_in_degrees(any_reader):
     reader = any_reader
     page = reader.open("voronoi").page

@@ -32,7 +32,7 @@ from tests.lessons.planting import plant
 
 # The lesson, the function, a piece of its source, and what takes that piece's place.
 ORDERINGS = [
-    ("quadtree", quadtree.split_cells, "halvings, 1)", "halvings, 2)"),
+    ("quadtree", quadtree._halving, "side_bits - low, 1)", "side_bits - low, 2)"),
     ("dfs-order", quadtree.Quadtree.boxes, "low + fractions", "low - fractions"),
     ("dfs-order", quadtree.Quadtree._grow, "np.append(0, ", "np.append(1, "),
     ("eps-quadtree", quadtree.Quadtree.__init__, "1, 0, position_in", "2, 0, position_in"),

@@ -100,7 +100,9 @@ def _table_in(grid: Grid, takes: Sequence[type[Table]], answers: Answers, file_n
         answers = replace(answers, header=None, decimal=None)
     if answers.read_as != "points" and lists_pairs(grid):
         cause = "The table seems to list one pair a row, with its distance. If so, pivot it into a square matrix."
-        raise OpenQuestion(cause, "read_as", read_as("points")) if PointTable in takes else InputError(cause)
+        if PointTable in takes:
+            raise OpenQuestion(f"{cause} Or is each row a point?", "read_as", read_as("points"))
+        raise InputError(cause)
     may_be_matrix = DistanceTable in takes and not answers.read_as
     is_matrix = may_be_matrix and (PointTable not in takes or answers.triangle or holds_distances(grid, file_name))
     reading.kind = answers.read_as or ("distances" if is_matrix else "points")

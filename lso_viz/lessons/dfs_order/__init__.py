@@ -19,7 +19,7 @@ LESSON = Lesson(
     needs=("quadtree",),
     listing=Listing(
         Line("give each point a key:", depth_first, "words = keys("),
-        Line("  find its quarter on each level", keys, "subcells = subcell_numbers"),
+        Line("  find its quarter on each level", keys, "subcells = "),
         Line("  number those by the child order", keys, "letters = position"),
         Line("sort the points by key", depth_first, "order = np.argsort"),
     ),
