@@ -77,7 +77,7 @@ def large_barcodes(rng):
     angles = np.arange(20_000) * 2 * np.pi / 20_000
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     ours, peer = once(lambda: lso_viz.barcode(circle))[0], once(lambda: alpha_deaths(circle))[0]
-    report("Barcode, 20k on one circle", ours, peer, "GUDHI alpha", note="the worst case: all in exact arithmetic")
+    report("Barcode, 20k on one circle", ours, peer, "GUDHI alpha", note="every circle needs exact arithmetic")
 
 
 def exact_neighbors(rng):
