@@ -30,6 +30,8 @@ TWO = [[1, 2], [3, 5]]
         ("a,b,dist\n0.5,1.5,2\n1.5,0.5,4", [[0.5, 1.5, 2], [1.5, 0.5, 4]]),
         ("name,a,dist\n1,2,7\n2,1,9", [[2, 7], [1, 9]]),
         ("t,a,b,dist\n5,1,2,7\n6,2,1,9", [[5, 1, 2, 7], [6, 2, 1, 9]]),
+        # The sides of a box, which are no place
+        ("lat_n,lat_s,lon_e,lon_w\n4,3,2,1", [[4, 3, 2, 1]]),
         # Rows that are no totals
         ("name,x,y\na,1,2\nb,3,5\nc,4,7", [*TWO, [4, 7]]),
         ("name,x,y\na,1,2\nb,3,5\nTotal station,9,9", [*TWO, [9, 9]]),

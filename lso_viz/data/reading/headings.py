@@ -29,7 +29,7 @@ _GLOBE_WORDS = [
     re.compile("longitud(?:ine|e)?|long|lon|lng|längengrad|долгота|[经經経]度"),
     re.compile("latitud(?:ine|e)?|lat|breitengrad|широта|[纬緯]度"),
 ]
-# As in lat_n and lon_e.
+# As in lat_n and lon_e. Four such headings are the sides of a box.
 _COMPASS = re.compile(r"[_ .-]([nsew]|north|south|east|west)$")
 _SPACE_WORDS = [
     re.compile(rf"(?<![a-z])({axis})(?=coord|pos|[^a-z]|$)|(?<=coord)({axis})$|(?<=pos)({axis})$")
@@ -79,9 +79,10 @@ def named_axes(headings: Sequence[str]) -> list[list[int]]:
 def axis_groups(headings: Sequence[str], on_globe: bool) -> list[list[int]]:
     """The positions of each set of headings like stop_lon and stop_lat, or else like POINT_X and POINT_Y."""
     groups: dict[str, dict[int, int]] = defaultdict(dict)
+    has_compass = on_globe and sum(bool(_COMPASS.search(plain(heading))) for heading in headings) == 2
     for position, heading in enumerate(headings):
         name = plain(re.sub(r"(?<=[a-z])(?=[XYZ]$)", "_", heading)).rstrip(".")
-        name = _COMPASS.sub("", name) if on_globe else name
+        name = _COMPASS.sub("", name) if has_compass else name
         for axis, words in enumerate(_GLOBE_WORDS if on_globe else _SPACE_WORDS):
             for word in words.finditer(name):
                 groups[f"{name[: word.start()]}*{name[word.end() :]}"].setdefault(axis, position)
