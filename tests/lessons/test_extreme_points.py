@@ -8,7 +8,7 @@ import pytest
 
 import lso_viz
 from lso_viz.data.tables import PointTable
-from lso_viz.lessons._hashing.brute_force import euclidean_distances
+from lso_viz.lessons._all_pairs import euclidean_distances
 from lso_viz.scenes.catalog import all_lessons
 from tests.lessons.playable import assert_playable
 

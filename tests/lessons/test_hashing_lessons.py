@@ -14,6 +14,7 @@ from lso_viz.data.tables import PointTable, TextTable
 from lso_viz.figures.cuts import Cuts
 from lso_viz.figures.panel import Panel
 from lso_viz.figures.sheet import sheet
+from lso_viz.lessons._all_pairs import euclidean_distances
 from lso_viz.lessons._hashing import brute_force
 from lso_viz.lessons._hashing.text_lines import wrapped
 from lso_viz.lessons.lsh.check import FALSE_ALARM, plausible_rates
@@ -120,7 +121,7 @@ def test_wrapping_loses_nothing_and_fits(text):
 def test_the_lessons_brute_force_agrees_with_scipy(dimension):
     rng = np.random.default_rng(0)
     points = rng.normal(size=(90, dimension)) * 1e-6 + rng.integers(1, 4, size=(90, 1)) ** 9
-    found = brute_force.euclidean_distances(points)
+    found = euclidean_distances(points)
     np.testing.assert_allclose(found, pdist(points), rtol=1e-10)
     expected = np.column_stack(np.triu_indices(90, 1))[found.argsort(kind="stable")[:20]]
     assert np.array_equal(brute_force.closest(found, 90, 20), expected)

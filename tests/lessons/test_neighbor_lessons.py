@@ -11,7 +11,7 @@ import lso_viz
 from lso_viz.data.tables import DistanceTable, PointTable
 from lso_viz.figures.images import images
 from lso_viz.figures.panel import STAGE_HEIGHT, Panel
-from lso_viz.lessons.dimension_reduction.study import quick_pair_distances
+from lso_viz.lessons._all_pairs import euclidean_distances
 from lso_viz.lessons.single_linkage.clustering import clustering_of
 from lso_viz.lessons.single_linkage.views import Views
 from lso_viz.lessons.voronoi.experiment import diagram_corners
@@ -289,8 +289,8 @@ def test_the_voronoi_check_passes_on_sites_that_nearly_coincide(gap):
 
 
 @pytest.mark.parametrize("dimension", [1, 3, 500])
-def test_quick_pair_distances_keep_their_digits_for_near_and_equal_points(dimension):
+def test_all_pair_distances_keep_their_digits_for_near_and_equal_points(dimension):
     rng = np.random.default_rng(dimension)
     points = rng.random((3, dimension))[rng.integers(3, size=40)]
     points += rng.normal(size=points.shape) * 10.0 ** -rng.integers(1, 25, size=(40, 1))
-    np.testing.assert_allclose(quick_pair_distances(points), pdist(points), rtol=1e-10)
+    np.testing.assert_allclose(euclidean_distances(points), pdist(points), rtol=1e-10)

@@ -11,7 +11,8 @@ from lso_viz.core.inputs import Floats, InputError, Ints
 from lso_viz.core.sets import words_of
 from lso_viz.data.tables import TextTable
 from lso_viz.figures.plane import shorten
-from lso_viz.lessons._hashing.brute_force import cosine_distances, euclidean_distances, jaccard_distances
+from lso_viz.lessons._all_pairs import euclidean_distances
+from lso_viz.lessons._hashing.brute_force import cosine_distances, jaccard_distances
 from lso_viz.story.lesson import Run
 from lso_viz.story.settings import Choice
 from lso_viz.story.storyboard import Storyboard

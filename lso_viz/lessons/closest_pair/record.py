@@ -17,6 +17,7 @@ from lso_viz.story.lesson import Run
 
 # Updates keep so few orderings that all of them can be shown.
 UPDATE_GRID = 2
+BLURRED = 1e-155  # The square of a shorter distance keeps too few digits.
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ def record_run(
 ) -> Record:
     red, color_note = red_points(run, colors)
     truth, shifts = brute_force(run.points, red), 1 if no_shifts else None
-    # Even magnified, such a distance has a square with too few digits.
-    if truth.distance * magnification(run.points) < 1e-155 and (run.points[truth.i] != run.points[truth.j]).any():
+    is_blurred = truth.distance * magnification(run.points) < BLURRED
+    if is_blurred and (run.points[truth.i] != run.points[truth.j]).any():
         raise InputError(TOO_CLOSE)
     guest = add_guest(with_roles(run, (truth.i, truth.j)), new, open_spot(run), "new")
     run = guest.without

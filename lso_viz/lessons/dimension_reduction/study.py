@@ -10,6 +10,7 @@ from lso_viz.core.inputs import Flags, Floats, InputError, Ints, lengths
 from lso_viz.core.neighbors.projections import Projection, distortion, pca, random_projection, ratio_band
 from lso_viz.core.neighbors.scan import scan
 from lso_viz.data.tables import PointTable
+from lso_viz.lessons._all_pairs import euclidean_distances
 from lso_viz.story.words import counted
 
 MOST_MEASURED, MOST_QUERIES, MOST_CLASSES = 150, 50, 10
@@ -20,19 +21,6 @@ PCA, RANDOM = "PCA", "Random map"
 def spread_rows(count: int, most: int) -> Ints:
     """At most `most` rows, evenly spaced."""
     return np.arange(min(count, most)) * count // min(count, most)
-
-
-def quick_pair_distances(points: Floats) -> Floats:
-    """`pair_distances` to about 11 digits, from one product of matrices. It serves `distortion`, which rescales."""
-    centered = points - points.mean(axis=0)
-    products, later = centered @ centered.T, ~np.tri(len(points), dtype=bool)
-    sums = products.diagonal()[:, None] + products.diagonal()
-    squares = sums - 2 * products
-    # Where most digits cancel, subtract first instead.
-    is_unsure = later & (squares <= 1e-4 * sums)
-    for row in np.flatnonzero(is_unsure.any(axis=1)):
-        squares[row, is_unsure[row]] = lengths(points[is_unsure[row]] - points[row]) ** 2
-    return np.asarray(np.sqrt(squares[later]))
 
 
 class Space:
@@ -66,7 +54,7 @@ class Reduction:
 
     @cached_property
     def ratios(self) -> Floats:
-        return distortion(self.maps.space.points[self.maps.measured], self.projection, quick_pair_distances)
+        return distortion(self.maps.space.points[self.maps.measured], self.projection, euclidean_distances)
 
     @cached_property
     def band(self) -> tuple[float, float]:

@@ -12,8 +12,8 @@ from lso_viz.data.scattered import named, scattered
 from lso_viz.figures.palette import CHANGE, FAINT, INK, STRUCTURE
 from lso_viz.figures.panel import TITLE_HEIGHT, Layer
 from lso_viz.figures.sheet import HEADING, row_heights, sheet, spots
+from lso_viz.lessons._all_pairs import euclidean_distances
 from lso_viz.lessons._examples import ROOT
-from lso_viz.lessons._hashing.brute_force import euclidean_distances
 from lso_viz.lessons._hashing.views import pair_ids
 from lso_viz.lessons.lsh_trie.drawing import ITEM_DROP, TrieDrawing
 from lso_viz.lessons.lsh_trie.panels import PANEL_HEIGHT, Scoreboard
