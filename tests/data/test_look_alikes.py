@@ -59,3 +59,8 @@ def test_one_faulty_diagonal_entry_does_not_turn_a_matrix_into_points():
 def test_rows_may_be_named_while_columns_are_numbered():
     table = parse_distances(",0,1,2\n2,0,3,4\nb,3,0,5\nc,4,5,0")
     assert (squareform(table.matrix).tolist(), table.labels) == ([3, 4, 5], ["2", "b", "c"])
+
+
+@pytest.mark.parametrize("name", ['"a\nb"', '"a\n"', '"\na"'])
+def test_a_line_break_in_a_cell_is_no_empty_row(name):
+    assert parse_points(f"name,x,y\n{name},1,2\nc,3,5").note == ""

@@ -61,7 +61,7 @@ def _parsed(text: str, delimiter: str) -> Grid:
     except csv.Error:
         row = last_lines[-1] + 1
         raise InputError(f"Row {row}: a cell's opening quote (\") is not closed at the end of the cell.") from None
-    return replace(grid, numbers=np.array(last_lines[:-1], np.int64) + 1)
+    return replace(grid, numbers=np.array(last_lines[:-1], np.int64) + 1, spans_lines=last_lines[-1] > len(grid))
 
 
 def _delimiter(text: str) -> str:

@@ -25,6 +25,7 @@ class Grid:
     delimiter: str = ""  # the file's own, unless its format marks the cells
     header: Sequence[str] | None = None  # empty if there is none, and None while that is not known
     notes: Sequence[str] = ()
+    spans_lines: bool = False  # whether some row runs over several lines, so that `numbers` skip without a gap
 
     @classmethod
     def of_texts(cls, rows: Iterable[Iterable[str]], **facts: Any) -> Self:

@@ -124,7 +124,7 @@ def rows_of_points(grid: Grid, has_header: bool | None) -> Grid:
 
 def _on_gaps(body: Grid, comments: Grid) -> list[str]:
     """An empty row among the points may be a point whose coordinates are all missing, so a note names it."""
-    if (np.diff(body.numbers) == 1).all() or "\n" in "".join(body.cells):
+    if (np.diff(body.numbers) == 1).all() or body.spans_lines:
         return []
     gaps = np.setdiff1d(np.arange(body.numbers[0], body.numbers[-1]), np.append(body.numbers, comments.numbers))
     return [f"{len(gaps):,} rows are empty."] if len(gaps) > 1 else [f"Row {gap} is empty." for gap in gaps]
