@@ -56,7 +56,8 @@ def triangulate(sites: Floats, reach: float = NEAR_REACH, around: Floats | None 
     found = cdt.Triangulation(cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.NOT_ALLOWED, 0)
     found.insert_vertices(np.ascontiguousarray(whole) * 2.0**LOWEST_BIT)
     found.erase_super_triangle()
-    corners, neighbors = (found.triangles_array()[field].astype(np.int64) for field in ("vertices", "neighbors"))
+    triangles = found.triangles_array()
+    corners, neighbors = triangles["vertices"].astype(np.int64), triangles["neighbors"].astype(np.int64)
     start, end, is_outer = corners.ravel(), corners[:, [1, 2, 0]].ravel(), neighbors.ravel() == cdt.NO_NEIGHBOR
     across = np.where(is_outer, 0, 3 * neighbors.ravel())  # the first edge of the triangle across each edge
     twin = across + (start[across + 1] == end) + 2 * (start[across + 2] == end)

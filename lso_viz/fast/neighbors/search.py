@@ -25,9 +25,10 @@ def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tupl
     if len(queries) * (k := as_integer(k, "k", 1, len(points))) > MOST_RESULTS:
         raise InputError(f"That is {len(queries) * k:,} neighbors; one call gives at most {MOST_RESULTS:,}.")
     distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.int64)
-    pending, kept, listed = np.arange(len(queries)), np.arange(len(points)), k + 1
+    pending, listed = np.arange(len(queries)), k + 1
+    kept, source = np.arange(len(points)), points
     while len(pending):
-        listed, unsure, source = min(listed, len(kept)), [], points if len(kept) == len(points) else points[kept]
+        listed, unsure = min(listed, len(kept)), []
         tree = KDTree(source) if dimension <= 8 and len(pending) >= 100 else None
         work = len(pending) * max(listed * dimension, 0 if tree else len(kept) // 2)
         for block in np.array_split(pending, min(work // BLOCK + 1, len(pending))):
@@ -41,6 +42,7 @@ def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tupl
             # Long ties mostly come from repeated points, of which no answer needs more than k copies.
             order = np.lexsort(points.T)
             kept = np.delete(kept, order[k:][(points[order[k:]] == points[order[:-k]]).all(axis=1)])
+            source = points[kept]
         listed *= 4
     return distances, rows
 
