@@ -134,3 +134,24 @@ def test_copies_may_be_nearly_all_of_the_points(queries, others):
     distances, rows = nearest_neighbors(points, [[0, 0]] * queries, k=6)
     assert not distances.any()
     assert rows.tolist() == [list(range(others, others + 6))] * queries
+
+
+@pytest.mark.parametrize("queries", [5, 120])
+@pytest.mark.parametrize("k", [1, 7])
+@pytest.mark.parametrize("shape", ["an outlier first", "two tight clumps", "every other point far away"])
+def test_a_scan_misses_no_neighbor_that_its_sample_or_its_rounding_hides(shape, k, queries):
+    points = np.random.default_rng(k).integers(-9, 10, size=(6000, 9)).astype(float)
+    if shape == "an outlier first":
+        points[0] = 1e12
+    elif shape == "two tight clumps":
+        points[-1000:] += 1e9
+    else:
+        points[::2] += 50
+    asked = points[-queries:] + 0.5
+    expected = np.argsort(cdist(asked, points), kind="stable")[:, :k]
+    assert (nearest_neighbors(points, asked, k)[1] == expected).all()
+
+
+def test_different_points_with_one_weighted_sum_are_not_taken_for_copies():
+    points = np.column_stack([np.full(200, 1e20), np.arange(200.0)])
+    assert (nearest_neighbors(points, points)[1][:, 0] == np.arange(200)).all()

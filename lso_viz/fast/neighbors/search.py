@@ -1,5 +1,9 @@
 """Exact nearest neighbors: a quick, rounded search proposes candidates, and their own distances rank them."""
 
+from collections.abc import Iterator
+from math import isqrt
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
@@ -9,6 +13,9 @@ from lso_viz.core.inputs import Floats, InputError, Ints, as_integer, as_points,
 
 BLOCK = 1 << 21  # the most numbers in a temporary array
 MOST_RESULTS = 200_000_000
+MANY_QUERIES = 100  # From here on, it pays to prepare the points.
+# Some of the queries, and their neighbors' distances and rows. A later answer to a query replaces an earlier one.
+Answers: TypeAlias = Iterator[tuple[Ints, Floats, Ints]]
 
 
 def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tuple[Floats, Ints]:
@@ -25,38 +32,57 @@ def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tupl
     if len(queries) * (k := as_integer(k, "k", 1, len(points))) > MOST_RESULTS:
         raise InputError(f"That is {len(queries) * k:,} neighbors; one call gives at most {MOST_RESULTS:,}.")
     distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.int64)
-    pending, listed = np.arange(len(queries)), k + 1
-    kept, source = np.arange(len(points)), points
-    while len(pending):
-        listed, unsure = min(listed, len(kept)), []
-        tree = KDTree(source) if dimension <= 8 and len(pending) >= 100 else None
-        work = len(pending) * max(listed * dimension, 0 if tree else len(kept) // 2)
-        for block in np.array_split(pending, min(work // BLOCK + 1, len(pending))):
-            found, is_sure = _propose(tree or source, queries[block], k, listed)
-            found = kept[found]
-            exact = careful_lengths(queries[block, None] - points[found])
-            best = np.lexsort((found, exact))[:, :k]
-            distances[block], rows[block] = (np.take_along_axis(each, best, axis=1) for each in (exact, found))
-            unsure.append(block[~is_sure & (listed < len(kept))])
-        if len(pending := np.concatenate(unsure)) and source is points and (tree or listed > 4 * k + 4):
-            # Long ties mostly come from repeated points, of which no answer needs more than k copies.
-            order = np.lexsort(points.T)
-            kept = np.delete(kept, order[k:][(points[order[k:]] == points[order[:-k]]).all(axis=1)])
-            source = points[kept]
-        listed *= 4
+    are_many = len(queries) >= MANY_QUERIES
+    kept = _first_copies(points, k) if are_many else np.arange(len(points))
+    search = _through_a_tree if are_many and dimension <= 8 else _by_scanning
+    for block, near, found in search(points[kept] if len(kept) < len(points) else points, queries, k):
+        distances[block], rows[block] = near, kept[found]
     return distances, rows
 
 
-def _propose(source: KDTree | Floats, queries: Floats, k: int, listed: int) -> tuple[Ints, np.ndarray]:
-    """Each query's `listed` nearest rows, to within rounding, and whether the last is clearly beyond the k-th."""
-    if isinstance(source, KDTree):
-        near, rows = map(np.asarray, source.query(queries, list(range(1, listed + 1))))
-        return rows, near[:, -1] > near[:, k - 1] * (1 + 1e-12) + 1e-150
-    points, queries = source - source[0], queries - source[0]
-    squares, rounding = np.einsum("ij,ij->i", points, points), 2e-15 * (points.shape[1] + 4)
-    # The squared distance, less the query's own square, and less the most that rounding can have added for the point.
-    scores = (-2 * queries) @ points.T + squares * (1 - rounding)
-    rows = np.argpartition(scores, listed - 1)[:, :listed]
-    least = np.take_along_axis(scores, rows, axis=1)
-    most = np.sort(least + 2 * rounding * (squares[rows] + lengths(queries)[:, None] ** 2)) + 1e-300
-    return rows, least.max(axis=1) > most[:, k - 1]
+def _first_copies(points: Floats, k: int) -> Ints:
+    """The rows without a point's copies past the k-th. No answer needs those, and each would be measured."""
+    # Copies have the same weighted sum, so only the rows whose sum recurs have to be sorted.
+    ascending = np.sort(sums := np.einsum("ij,j->i", points, np.cos(np.arange(points.shape[1]))))
+    rows = np.flatnonzero(np.isin(sums, ascending[k:][ascending[k:] == ascending[:-k]]))
+    rows = rows[np.lexsort(points[rows].T)]
+    return np.delete(np.arange(len(points)), rows[k:][(points[rows[k:]] == points[rows[:-k]]).all(axis=1)])
+
+
+def _through_a_tree(points: Floats, queries: Floats, k: int) -> Answers:
+    """Lists ever more neighbors of a query, until the last one is clearly beyond the k-th."""
+    tree, pending, listed = KDTree(points), np.arange(len(queries)), k + 1
+    while len(pending):
+        listed, unsure = min(listed, len(points)), []
+        for block in _blocks(pending, listed * points.shape[1]):
+            rough, found = map(np.asarray, tree.query(queries[block], list(range(1, listed + 1))))
+            exact = careful_lengths(queries[block, None] - points[found])
+            best = np.lexsort((found, exact))[:, :k]
+            yield block, np.take_along_axis(exact, best, axis=1), np.take_along_axis(found, best, axis=1)
+            unsure.append(block[(rough[:, -1] <= rough[:, k - 1] * (1 + 1e-12) + 1e-150) & (listed < len(points))])
+        pending, listed = np.concatenate(unsure), 4 * listed
+
+
+def _by_scanning(points: Floats, queries: Floats, k: int) -> Answers:
+    """Measures the points that, by a matrix product, may be as near as the k-th nearest of a sample."""
+    count, dimension = points.shape
+    center = np.median(points[:: 1 + count // 9], axis=0)  # Rounding grows with the distance from it.
+    centered, rounding = points - center, 2e-15 * (dimension + 4)
+    squares = np.einsum("ij,ij->i", centered, centered)
+    step = max(isqrt(count // (16 * k * dimension)), 1)  # A thinner sample is quicker, but lets more points through.
+    for block in _blocks(np.arange(len(queries)), count):
+        # The squared distance, less the query's own square, and less the most that rounding can have added.
+        least = -2 * (moved := queries[block] - center) @ centered.T
+        least += squares * (1 - rounding)
+        most = np.partition(least[:, ::step] + 2 * rounding * squares[::step], k - 1)[:, k - 1]
+        most += 2 * rounding * lengths(moved) ** 2 + 1e-300
+        query, row = np.divmod(np.flatnonzero(least <= most[:, None]), count)
+        parts = _blocks(np.arange(len(row)), dimension)
+        exact = np.concatenate([careful_lengths(queries[block[query[at]]] - points[row[at]]) for at in parts])
+        best = np.lexsort((exact, query))[np.flatnonzero(np.diff(query, prepend=-1))[:, None] + np.arange(k)]
+        yield block, exact[best], row[best]
+
+
+def _blocks(items: Ints, numbers_each: int) -> list[Ints]:
+    size = max(BLOCK // numbers_each, 1)
+    return [items[first : first + size] for first in range(0, len(items), size)]
