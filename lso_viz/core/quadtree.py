@@ -39,8 +39,8 @@ def split_cells(
         by_subcell = np.lexsort((*subcell[::-1], cell))
         order[places], subcell = rows[by_subcell], subcell.take(by_subcell, axis=1)
         # Each run of points with one cell and one subcell becomes a child.
-        first = np.flatnonzero(np.diff(cell, prepend=-1) | np.diff(subcell, prepend=-1).any(axis=0))
-        last = np.append(first[1:], len(rows)) - 1
+        breaks = np.flatnonzero((cell[:-1] != cell[1:]) | (subcell[:, :-1] != subcell[:, 1:]).any(axis=0))
+        first, last = np.append(0, breaks + 1), np.append(breaks, len(rows) - 1)
         cells = Level(crowded[cell[first]], places[first], places[last] + 1)
         levels.append(cells)
         side_bits -= stride
@@ -66,8 +66,9 @@ def _crowded(cells: Level, coordinates: Integers, order: Ints) -> Ints:
 
     # Nearly always the first and the last point tell. Only if they coincide are the others compared.
     is_crowded = differ(cells.start, cells.stop - 1)
-    cell, places = unroll(cells.start, np.where(is_crowded, 0, cells.stop - cells.start - 1))
-    is_crowded[cell[differ(places, places + 1)]] = True
+    if (others := np.where(is_crowded, 0, cells.stop - cells.start - 1)).any():
+        cell, places = unroll(cells.start, others)
+        is_crowded[cell[differ(places, places + 1)]] = True
     return np.flatnonzero(is_crowded)
 
 

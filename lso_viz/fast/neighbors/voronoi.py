@@ -94,9 +94,10 @@ def _corners(mesh: Mesh) -> tuple[Floats, Ints]:
     (v, w), sides = _circumcenter(a, b, c), np.abs([b - a, c - b, a - c]).sum(axis=1)
     thin = w < 1e-3 * sides.max(axis=0) ** 2 + 1e-180
     centers = a + v / np.where(thin, 1, w)
-    a, b, c = np.vectorize(int, otypes=[object])(np.ldexp([a[:, thin], b[:, thin], c[:, thin]], BITS))
+    bits = min(53 - int(np.frexp(xy)[1].min()), BITS)  # enough to make every coordinate a whole number
+    a, b, c = np.vectorize(int, otypes=[object])(np.ldexp([a[:, thin], b[:, thin], c[:, thin]], bits))
     v, w = _circumcenter(a, b, c)
-    centers[:, thin] = (a * w + v) / (w << BITS)
+    centers[:, thin] = (a * w + v) / (w << bits)
     centers = np.ldexp(centers.T, exponent, order="C")
     edges = np.flatnonzero(mesh.twin > np.arange(len(mesh.twin)))
     pairs, shortest = np.array([edges, mesh.twin[edges]]) // 3, np.ldexp(sides.min(axis=0), exponent)

@@ -19,7 +19,7 @@ LESSON = Lesson(
         Line("start with the root cell", split_cells, "order = np.arange", "cells, levels, side_bits ="),
         Line("while some cell is crowded:", split_cells, "while len("),
         Line("  cut each crowded cell in four", split_cells, "cell, places =", "order[places], subcell ="),
-        Line("  occupied quarters become children", split_cells, "first = np", "side_bits -= stride"),
+        Line("  occupied quarters become children", split_cells, "breaks = np", "side_bits -= stride"),
         Line("find the nodes with one child", Quadtree.compressed, "kept = self"),
         Line("skip them", Quadtree.compressed, "above = self", "above[skipping] ="),
     ),
