@@ -93,9 +93,11 @@ def _scan(points: Floats, best: Pair) -> Pair:
         estimates = (-2 * near[:SCAN_BLOCK]) @ near.T
         estimates += squares
         np.fill_diagonal(estimates, np.inf)
-        limits = best.distance**2 + 1e-300 - squares[:SCAN_BLOCK]
-        for row in np.flatnonzero(estimates.min(axis=1) <= limits):
-            others = order[first + np.flatnonzero(estimates[row] <= limits[row])]
+        lowest = estimates.min(axis=1) + squares[:SCAN_BLOCK]
+        for row in lowest.argsort(kind="stable"):
+            if lowest[row] > (limit := best.distance**2 + 1e-300):
+                break
+            others = order[first + np.flatnonzero(estimates[row] + squares[row] <= limit)]
             best = shortest(points, np.full(len(others), order[first + row]), others, best)
             if best.distance == 0:
                 return best

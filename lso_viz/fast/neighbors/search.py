@@ -15,7 +15,7 @@ BLOCK = 1 << 21  # the most numbers in a temporary array
 MOST_RESULTS = 200_000_000
 MANY_QUERIES = 100  # From here on, it pays to prepare the points.
 # Some of the queries, and their neighbors' distances and rows. A later answer to a query replaces an earlier one.
-Answers: TypeAlias = Iterator[tuple[Ints, Floats, Ints]]
+Batches: TypeAlias = Iterator[tuple[Ints, Floats, Ints]]
 
 
 def nearest_neighbors(points: ArrayLike, queries: ArrayLike, k: int = 1) -> tuple[Floats, Ints]:
@@ -49,7 +49,7 @@ def _first_copies(points: Floats, k: int) -> Ints:
     return np.delete(np.arange(len(points)), rows[k:][(points[rows[k:]] == points[rows[:-k]]).all(axis=1)])
 
 
-def _through_a_tree(points: Floats, queries: Floats, k: int) -> Answers:
+def _through_a_tree(points: Floats, queries: Floats, k: int) -> Batches:
     """Lists ever more neighbors of a query, until the last one is clearly beyond the k-th."""
     tree, pending, listed = KDTree(points), np.arange(len(queries)), k + 1
     while len(pending):
@@ -63,7 +63,7 @@ def _through_a_tree(points: Floats, queries: Floats, k: int) -> Answers:
         pending, listed = np.concatenate(unsure), 4 * listed
 
 
-def _by_scanning(points: Floats, queries: Floats, k: int) -> Answers:
+def _by_scanning(points: Floats, queries: Floats, k: int) -> Batches:
     """Measures the points that, by a matrix product, may be as near as the k-th nearest of a sample."""
     count, dimension = points.shape
     center = np.median(points[:: 1 + count // 9], axis=0)  # Rounding grows with the distance from it.
